@@ -1,0 +1,96 @@
+"""Every command of the kit as a nox session. They share one `.venv`, which editors find."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import nox
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+COMMANDS = {
+    "watch": "Start the kata: check your code on every save.",
+    "check": "Check your code once, or grade a class.",
+    "hint": "Show the next hint.",
+    "solution": "Show the reference solution.",
+    "reset": "Back your work up and start again.",
+    "init": "Make another workspace.",
+    "dojo": "Do the kata as a group.",
+    "quiz": "Predict, then see it measured.",
+    "lab": "Experiment with your forest.",
+    "gradescope": "Build a Gradescope autograder.",
+}
+
+nox.options.sessions = ["watch"]
+nox.options.default_venv_backend = "none"
+
+
+def prepare(session: nox.Session, extra: str = "") -> None:
+    """Install into .venv, unless it already holds what pyproject.toml asks for."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    stamp, wanted = VENV / f"forest-kata-{extra or 'core'}.stamp", ascii((ROOT, project))
+    if PYTHON.exists() and stamp.is_file() and stamp.read_text() == wanted:
+        return
+    session.log("Installing into .venv. This happens once, and takes a minute or so.")
+    if not PYTHON.exists() or not shutil.which("pip", path=PROGRAMS):
+        session.run(sys.executable, "-m", "virtualenv", VENV, silent=True, log=False)
+    target = f".[{extra}]" if extra else "."
+    session.run(PYTHON, "-m", "pip", "install", "--editable", target, silent=True, log=False)
+    session.run(PYTHON, "-m", "compileall", "-q", "tools", silent=True, log=False)
+    stamp.write_text(wanted)
+    (VENV / "forest-kata-core.stamp").write_text(wanted)
+
+
+def run_command(session: nox.Session) -> None:
+    heavy = session.name == "lab" and any(
+        a.startswith(("--data", "--html")) for a in session.posargs
+    )
+    prepare(session, "lab" if heavy else "")
+    # After `uvx nox` or `pipx run nox` there is no `nox` for the user to type.
+    typed_nox = shutil.which("nox") and "UV" not in os.environ
+    environment = os.environ | {"FOREST_KATA_UNDER_NOX": "1" if typed_nox else ""}
+    command = [str(PROGRAMS / "forest-kata"), session.name, *session.posargs]
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the command's to answer
+    # Not session.run, whose "Command failed" would bury the screen that says what to do next.
+    if subprocess.call(command, cwd=session.invoked_from, env=environment):
+        raise SystemExit(1)
+
+
+for name, summary in COMMANDS.items():
+
+    def command(session: nox.Session) -> None:
+        run_command(session)
+
+    command.__doc__ = summary
+    nox.session(name=name)(command)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Test the kit itself. Your work in kata/ plays no part."""
+    prepare(session, "dev")
+    session.run(PYTHON, "-m", "pytest", "-n", "auto", *(session.posargs or ["tests/kit"]))
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style, types, the direction of imports, and that kata/ holds the stubs."""
+    prepare(session, "dev")
+    session.run(PROGRAMS / "ruff", "check")
+    session.run(PROGRAMS / "ruff", "format", "--check")
+    session.run(PROGRAMS / "mypy")
+    session.run(PROGRAMS / "lint-imports")
+    session.run(PYTHON, "tools/dev/stubs.py")
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Measure each speed target beside its baseline."""
+    prepare(session, "dev")
+    session.run(PYTHON, "-m", "tools.dev.bench", *session.posargs)

@@ -1,0 +1,18 @@
+import subprocess
+import sys
+
+import pytest
+
+from forest_kata.course.paths import KIT
+
+
+@pytest.fixture
+def kata(tmp_path):
+    """Runs the command line as a user would, by default in an empty folder."""
+
+    def run(*arguments, cwd=tmp_path, **options):
+        command = [sys.executable, str(KIT / "tools" / "checker.py"), *map(str, arguments)]
+        options = {"input": "", "encoding": "utf-8", "timeout": 300} | options
+        return subprocess.run(command, cwd=cwd, capture_output=True, check=False, **options)
+
+    return run

@@ -1,0 +1,24 @@
+"""Stage 7: bagging against a random forest, grown and scored by your three functions."""
+
+import pytest
+
+from forest_kata.judge.experiment import assert_votes_as_its_trees_do, checked_forest
+from forest_kata.lab.datasets import shipped
+from forest_kata.lab.statistics import statistics
+
+
+@pytest.mark.rule("decorrelation")
+@pytest.mark.timeout(300)
+def test_fewer_features_decorrelate_the_trees(yours):
+    """Trees that see one feature at each split agree less than trees that see all six."""
+    measured = []
+    for max_features in (6, 1):
+        forest = checked_forest(yours, shipped("twins"), max_features, trees=100)
+        assert_votes_as_its_trees_do(yours, forest)
+        measured.append(statistics(forest))
+    bagging, random_forest = measured
+
+    # Which forest errs less is partly luck, so that is shown to you but not tested.
+    assert random_forest.correlation < bagging.correlation
+    assert max(random_forest.root_features) < max(bagging.root_features)
+    yours.statistics += measured

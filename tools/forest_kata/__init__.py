@@ -1,0 +1,1 @@
+"""Forest Kata: learn random forests by writing one."""

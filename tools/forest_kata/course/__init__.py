@@ -1,0 +1,1 @@
+"""What is taught: the stages, their rules and hints, and the learner's workspace."""

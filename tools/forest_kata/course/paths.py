@@ -1,0 +1,34 @@
+"""Where the kit's own files are, and which folder is the learner's."""
+
+from pathlib import Path
+
+from forest_kata.errors import KataError
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the course files inside the package; a clone has them at its root.
+KIT = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parents[1]
+GIVEN = KIT / "kata" / "given.py"
+SOLUTIONS = KIT / "kata" / "solutions"
+STAGE_TESTS = KIT / "tests" / "stages"
+LESSON = Path("docs", "lesson.md")
+STATE = ".forest-kata"
+
+
+def enclosing_workspace(start: Path) -> Path | None:
+    """The nearest folder, from `start` upwards, that holds the exercises in `kata/`."""
+    for folder in (start, *start.parents):
+        if (folder / "kata" / "given.py").is_file() or (folder / STATE).is_dir():
+            return folder
+    return None
+
+
+def find_workspace() -> Path:
+    """The workspace that the user is in or, failing that, the clone that is running."""
+    workspace = enclosing_workspace(Path.cwd())
+    if workspace is None and not KIT.is_relative_to(PACKAGE):
+        return KIT
+    if workspace is None:
+        raise KataError(
+            "There is no kata in this folder. Go to yours, or make one: forest-kata init my-kata"
+        )
+    return workspace

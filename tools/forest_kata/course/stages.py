@@ -1,0 +1,65 @@
+"""The course as course.toml declares it."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from forest_kata.course.paths import STAGE_TESTS
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One thing that a function must do. Tests, hints and points all hang on rules."""
+
+    id: str
+    function: str
+    title: str
+    points: float
+    hints: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Stage:
+    id: str
+    number: int
+    title: str
+    task: str
+    exercise: str
+    """The file in kata/ to edit, without ".py"."""
+    functions: tuple[str, ...]
+    """The functions that its tests call."""
+    hints: tuple[str, ...]
+    rules: tuple[Rule, ...]
+    bonus: bool = False
+
+    @property
+    def tests(self) -> Path:
+        return STAGE_TESTS / f"test_{self.number:02}_{self.id}.py"
+
+
+def _stage(number: int, entry: dict[str, Any]) -> Stage:
+    first = entry["functions"][0]
+    rules = tuple(
+        Rule(name, rule.get("function", first), rule["title"], rule["points"], tuple(rule["hints"]))
+        for name, rule in entry["rules"].items()
+    )
+    lists = {key: tuple(entry[key]) for key in ("functions", "hints")}
+    return Stage(**{**entry, **lists, "number": number, "rules": rules})
+
+
+_COURSE = tomllib.loads(Path(__file__).with_name("course.toml").read_text(encoding="utf-8"))
+
+STAGES = {entry["id"]: _stage(n, entry) for n, entry in enumerate(_COURSE["stage"], start=1)}
+CORE = tuple(stage for stage in STAGES.values() if not stage.bonus)
+RULES = {rule.id: rule for stage in STAGES.values() for rule in stage.rules}
+# Each function's file is that of the first stage to call it.
+EXERCISE_OF = {
+    function: stage.exercise for stage in reversed(STAGES.values()) for function in stage.functions
+}
+EXERCISES = tuple(dict.fromkeys(stage.exercise for stage in STAGES.values()))
+
+
+def prerequisites(stage: Stage) -> tuple[Stage, ...]:
+    """The stages that unlock this one: the core before it, so a bonus never locks another."""
+    return tuple(earlier for earlier in CORE if earlier.number < stage.number)

@@ -1,0 +1,1 @@
+"""Decides whether a solution is right, and what its mistake is."""

@@ -1,0 +1,58 @@
+"""Grows and scores a whole forest with the learner's functions, checking them on the way."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from forest_kata.judge.audit import winner
+from forest_kata.judge.cases import GrowCase, PredictCase, VoteCase
+from forest_kata.judge.examiner import Examiner, Mistake, accept
+from forest_kata.judge.flaw import Flaw, is_label
+from forest_kata.judge.trees import check_shape, route
+from forest_kata.lab.datasets import Dataset
+from forest_kata.lab.forest import Forest, grow_forest
+from forest_kata.learner.calls import Call, Reply
+
+# Earlier stages audit thousands of nodes. Here a sample is audited, and the rest must be sound.
+AUDIT_EVERY = 25
+
+
+def checked_forest(yours: Examiner, data: Dataset, max_features: int, trees: int) -> Forest:
+    labels = set(data.y.tolist())
+
+    def ask(calls: Sequence[Call]) -> list[Any]:
+        replies = yours.learner.spread(calls)
+        for number, (call, reply) in enumerate(zip(calls, replies, strict=False), start=1):
+            check = _check_tree if call.function == "grow" else _check_predictions
+            check(call, reply, labels, number % AUDIT_EVERY == 0)
+        return [reply.value for reply in replies]
+
+    return grow_forest(ask, data, max_features, range(trees), yours.seed)
+
+
+def assert_votes_as_its_trees_do(yours: Examiner, forest: Forest) -> None:
+    X = forest.data.held_out_X
+    halves = [VoteCase(forest.trees, rows) for rows in (X[: len(X) // 2], X[len(X) // 2 :])]
+    calls = [case.call() for case in halves]
+    votes = list(map(accept, calls, yours.learner.spread(calls)))
+    expected = [winner(ballots) for ballots in forest.held_out_predictions.T.tolist()]
+    if votes != [expected[: len(X) // 2], expected[len(X) // 2 :]]:
+        yours.assert_right_on(halves)  # finds out which function is at fault
+        raise AssertionError("The forest's votes differ from its trees' own predictions.")
+
+
+def _check_tree(call: Call, reply: Reply, labels: set[Any], audited: bool) -> None:
+    case = GrowCase(**call.arguments, max_features=call.keywords["max_features"], seed=0)
+    try:
+        check_shape(accept(call, reply, case if audited else None), case.X.shape[1])
+    except Flaw as flaw:
+        raise Mistake(call, reply, flaw) from None
+
+
+def _check_predictions(call: Call, reply: Reply, labels: set[Any], audited: bool) -> None:
+    tree, X = call.arguments.values()
+    predictions = accept(call, reply)
+    if audited or not all(map(is_label, predictions)) or not labels.issuperset(predictions):
+        for x, label in zip(X, predictions, strict=True):
+            if label != route(tree, x.tolist())[1]:
+                case = PredictCase(tree, x)
+                accept(case.call(), Reply(label), case)

@@ -1,0 +1,1 @@
+"""Datasets, and the statistics of forests that the learner's code grows."""

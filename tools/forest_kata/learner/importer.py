@@ -1,0 +1,88 @@
+"""Imports a solution from its snapshot: never from disk, and never from cached bytecode."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from forest_kata.course.stages import EXERCISE_OF
+from forest_kata.learner.solution import Solution
+
+
+class ReferenceImported(ImportError):
+    """A solution tried to import `kata.solutions`."""
+
+
+class FunctionMissing(ImportError):
+    """The file ran, and left no function of that name."""
+
+
+class Importer:
+    """Serves `kata.grow` and plain `grow` alike, whatever the files were called."""
+
+    def __init__(self, solution: Solution) -> None:
+        self._solution = solution
+        self._aliases = {EXERCISE_OF[f]: home for f, home in solution.homes.items()}
+        self._served: list[str] = []
+        self._hidden = {n: sys.modules.pop(n) for n in list(sys.modules) if _is_kata(n)}
+        sys.meta_path.insert(0, self)
+
+    def close(self) -> None:
+        sys.meta_path.remove(self)
+        for name in self._served:
+            sys.modules.pop(name, None)
+        sys.modules.update(self._hidden)
+
+    def function(self, name: str) -> Callable[..., Any]:
+        found: object = getattr(self._module(self._solution.homes[name]), name, None)
+        if not callable(found):
+            raise FunctionMissing(name)
+        return found
+
+    def find_spec(self, fullname: str, path: object, target: object = None) -> ModuleSpec | None:
+        name = fullname.removeprefix("kata.")
+        if name == "solutions":
+            raise ReferenceImported(fullname)
+        known = name == "kata" or name in self._solution.modules or name in self._aliases
+        # A student's random.py must not hide the standard library's.
+        if not known or fullname in sys.stdlib_module_names:
+            return None
+        self._served.append(fullname)
+        return ModuleSpec(fullname, self, is_package=fullname == "kata")  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        package, _, name = module.__name__.rpartition(".")
+        if module.__name__ == "kata":
+            return
+        if not package:
+            sys.modules[name] = self._module(name)
+        elif source := self._solution.modules.get(name):
+            module.__file__ = source.path
+            exec(compile(source.data, source.path, "exec", dont_inherit=True), vars(module))
+            for function in self._solution.supplied:
+                setattr(module, function, self.function(function))
+        else:
+            self._fill_alias(module, self._module(self._aliases[name]))
+
+    def _fill_alias(self, alias: ModuleType, home: ModuleType) -> None:
+        vars(alias).update({k: v for k, v in vars(home).items() if not k.startswith("__")})
+        # Three files pasted into one import functions that are defined further down.
+        for function in self._solution.homes:
+            definition = self._solution.definition(function)
+            if definition and not definition.imported:
+                vars(alias).setdefault(function, self._deferred(function))
+
+    def _deferred(self, function: str) -> Callable[..., Any]:
+        return lambda *args, **keywords: self.function(function)(*args, **keywords)
+
+    def _module(self, name: str) -> ModuleType:
+        return import_module(f"kata.{name}")
+
+
+def _is_kata(module: str) -> bool:
+    return module.partition(".")[0] == "kata"

@@ -1,0 +1,59 @@
+"""How much time and memory a call may use, and the meter that watches it."""
+
+import time
+from dataclasses import dataclass
+
+import psutil
+
+from forest_kata.learner.calls import Accident
+
+# Where the system cannot tell a sleeping process from one waiting for a busy core.
+WALL_CLOCK_FACTOR = 30
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 2.0
+    """Of CPU time, for a call on a small input. Larger inputs get more: see `Call.effort`."""
+    megabytes: int = 512
+
+
+class Meter:
+    """Charges a call for computing and for sleeping, but not for waiting on a loaded machine."""
+
+    def __init__(self, pid: int, limits: Limits) -> None:
+        self._process = psutil.Process(pid)
+        self._limits = limits
+        self._looked = time.monotonic()
+        self._cpu = self._spent = self._waited = self._allowed = 0.0
+        self._fresh = True
+
+    def start(self, effort: float) -> None:
+        """Begin a call. Its clock starts at the first look, so quick calls cost no system call."""
+        self._allowed = self._limits.seconds * effort
+        self._spent = self._waited = 0.0
+        self._fresh = True
+
+    def exceeded(self, interval: float) -> Accident | None:
+        """Look at the process, unless the last look was within `interval` seconds."""
+        now = time.monotonic()
+        if now - self._looked < interval:
+            return None
+        # A long gap means that we ourselves were suspended, which is not the learner's time.
+        elapsed, self._looked = min(now - self._looked, 10 * interval), now
+        with self._process.oneshot():
+            cpu = sum(self._process.cpu_times()[:2])
+            status = self._process.status()
+            megabytes = self._process.memory_info().rss / 2**20
+        if status == psutil.STATUS_ZOMBIE and not self._fresh:
+            raise psutil.ZombieProcess(self._process.pid)
+        if not self._fresh:
+            asleep = status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+            self._spent += max(cpu - self._cpu, elapsed if asleep else 0)
+            self._waited += elapsed
+        self._cpu, self._fresh = cpu, False
+        if megabytes > self._limits.megabytes:
+            return Accident("memory", f"over {self._limits.megabytes} MB")
+        if max(self._spent, self._waited / WALL_CLOCK_FACTOR) > self._allowed:
+            return Accident("time", f"{self._allowed:.2g} seconds")
+        return None

@@ -1,0 +1,48 @@
+"""How replies travel from the learner's process: as JSON, which cannot carry code."""
+
+import json
+from typing import Any, get_args
+
+import numpy as np
+
+from forest_kata.learner.calls import Accident, AccidentKind, Call, Frame, Reply
+from forest_kata.learner.plain import Opaque
+
+_OPAQUE = "\0opaque"
+_encoder = json.JSONEncoder(default=lambda opaque: {_OPAQUE: opaque.description})
+_decoder = json.JSONDecoder(object_hook=lambda d: Opaque(str(d[_OPAQUE])) if _OPAQUE in d else d)
+
+
+def encode(reply: Reply, call: Call) -> bytes:
+    accident = reply.accident
+    why = accident and (accident.kind, accident.detail, accident.frames)
+    states = [rng.bit_generator.state for rng in _generators(call)]
+    fields = reply.value, why, reply.changed, reply.shared, reply.printed, states
+    return _encoder.encode(fields).encode() + b"\n"
+
+
+def decode(line: bytes, call: Call) -> Reply:
+    """Read a reply and advance the call's generators. The learner's code may have forged it."""
+    try:
+        value, why, changed, shared, printed, states = _decoder.decode(line.decode())
+        for rng, state in zip(_generators(call), states, strict=True):
+            rng.bit_generator.state = state
+        names = tuple(name for name in call.arguments if name in changed)
+        return Reply(value, _accident(*why) if why else None, names, bool(shared), _text(printed))
+    except Exception:
+        return Reply(accident=Accident("died", "its answer could not be read"))
+
+
+def _accident(kind: Any, detail: Any, frames: Any) -> Accident:
+    if kind not in get_args(AccidentKind):
+        raise ValueError(kind)
+    checked = (Frame(_text(path), int(line), _text(name)) for path, line, name in frames[:20])
+    return Accident(kind, _text(detail), tuple(checked))
+
+
+def _text(value: Any) -> str:
+    return str(value)[:5000].encode(errors="replace").decode()
+
+
+def _generators(call: Call) -> list[np.random.Generator]:
+    return [value for value in call.named.values() if isinstance(value, np.random.Generator)]

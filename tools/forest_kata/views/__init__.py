@@ -1,0 +1,1 @@
+"""Turns results into screens and pages. No other package draws."""

@@ -1,0 +1,45 @@
+"""Spells out commands the way this user can paste them."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from forest_kata.course.paths import KIT
+
+NOX_VARIABLE = "FOREST_KATA_UNDER_NOX"
+
+
+def kit(command: str, *arguments: str) -> str:
+    """One of the kit's commands, run the way that this one was."""
+    if os.environ.get(NOX_VARIABLE):
+        return _join("nox", "-s", command, *(("--", *arguments) if arguments else ()))
+    script = Path(sys.argv[0])
+    if script.name == "checker.py":
+        return python(_near(KIT / "tools" / "checker.py"), command, *arguments)
+    return _join(_program("forest-kata", script), command, *arguments)
+
+
+def python(*arguments: str) -> str:
+    return _join(_program("python", Path(sys.executable)), *arguments)
+
+
+def _program(name: str, path: Path) -> str:
+    """The bare name if the shell would find this very program, and otherwise its path."""
+    found = shutil.which(name)
+    # `uvx` and `uv run` put their own folder on the PATH of this process, not of the user's shell.
+    if found and Path(found).parent == path.parent and "UV" not in os.environ:
+        return name
+    near = _near(path)
+    return near if os.sep in near else f".{os.sep}{near}"
+
+
+def _near(path: Path) -> str:
+    path = path.absolute()
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _join(*words: str) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,41 @@
+"""The terminal, and how to put other people's text on it safely."""
+
+import io
+import sys
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+MAX_WIDTH = 100
+
+
+def make_console(stderr: bool = False) -> Console:
+    """A console that reads no markup, and escapes what its encoding cannot show."""
+    stream = sys.stderr if stderr else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def safe(text: str, style: str = "") -> Text:
+    """Text whose control characters are shown instead of obeyed."""
+    shown = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    return Text("".join(shown), style)
+
+
+def glyph(console: Console, fancy: str, plain: str) -> str:
+    return plain if console.options.ascii_only else fancy
+
+
+def bar(console: Console, share: float, width: int, style: str = "green") -> Text:
+    """A bar that needs neither colour nor Unicode to be read."""
+    filled = max(round(share * width), share > 0)
+    full, empty = glyph(console, "█", "#"), glyph(console, "·", ".")
+    return Text.assemble((full * filled, style), (empty * (width - filled), "dim"))
+
+
+def short_path(path: str | Path) -> str:
+    """Relative to the current folder when it lies inside, so that editors can open it."""
+    path = Path(path)
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
