@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from forest_kata.cli.arguments import parse
+from forest_kata.cli.options import parse
 from forest_kata.errors import KataError
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130

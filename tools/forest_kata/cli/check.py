@@ -4,8 +4,9 @@ import json
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
+from forest_kata.cli.processes import processes_for
 from forest_kata.cli.verdict import verdict
-from forest_kata.learner.learner import core_count, start_processes
+from forest_kata.learner.learner import core_count
 from forest_kata.learner.target import Target, find_target
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ def run(options: Namespace) -> int:
     target = find_target(options.paths[0] if options.paths else None, options.solutions)
     so_far: list[Report] = []
     try:
-        with start_processes(min(2, core_count())) as processes:
+        with processes_for(target, min(2, core_count()), options.unconfined) as processes:
             report = verdict(target.solution, processes, options.seed, options.stage, so_far.append)
     except KeyboardInterrupt:
         if so_far and not options.json:

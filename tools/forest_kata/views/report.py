@@ -119,7 +119,7 @@ def _next_commands(report: Report, target: Target) -> Text:
             ("Stuck?", commands.kit("hint") if own else ""),
             (
                 "Next",
-                commands.kit("check", *again, *(["--stage", report.only] * bool(report.only))),
+                commands.kit("check", *again, *(["--stage", report.only] if report.only else [])),
             ),
         ]
     elif report.only:

@@ -1,0 +1,47 @@
+"""What every benchmark shares."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from forest_kata.course.paths import KIT
+
+CHECKER = (sys.executable, str(KIT / "tools" / "checker.py"))
+PYTEST = (sys.executable, "-m", "pytest", "-q")
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: str
+    baseline: str
+    result: str
+    target: str = ""
+    met: bool | None = None
+
+
+def faster(work: str, ours: float, baseline: float, times: float) -> Row:
+    """A row for two timings in seconds, where ours should be `times` as fast."""
+    ratio = baseline / ours
+    return Row(
+        work, f"{ours:.3f} s", f"{baseline:.3f} s", f"{ratio:.2f}x", f"{times:g}x", ratio >= times
+    )
+
+
+def seconds(*command: str | Path, cwd: Path = KIT, status: int = 0) -> float:
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True)
+    elapsed = time.perf_counter() - start
+    if done.returncode != status:
+        raise RuntimeError(f"{command} gave status {done.returncode}: {done.stderr[-500:]!r}")
+    return elapsed
+
+
+def medians(*timings: Callable[[], float], repeats: int = 5) -> list[float]:
+    """Take the timings in turn, so that a busy moment weighs on all of them alike."""
+    rounds = [[timing() for timing in timings] for _ in range(repeats)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
