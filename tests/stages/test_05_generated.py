@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from forest_kata.judge.cases import GrowCase, PredictCase, VoteCase
 from forest_kata.judge.generate import examples
-from forest_kata.judge.trees import leaf, split
+from forest_kata.judge.trees import leaf, random_tree, split
 
 pytestmark = pytest.mark.rule("any_data")
 
@@ -59,14 +59,8 @@ def datasets(draw, rows, columns, deepest):
 def forests(draw):
     rng, labels, values = draw(generators), draw(label_sets), draw(value_sets)
     width, rows, trees = (draw(st.integers(1, most)) for most in (12, 8, 8))
-
-    def tree(levels):
-        if not levels or rng.random() < 0.2:
-            return leaf(labels[rng.integers(len(labels))])
-        feature, threshold = int(rng.integers(width)), values[rng.integers(len(values))]
-        return split(feature, threshold, tree(levels - 1), tree(levels - 1))
-
-    return VoteCase([tree(3) for _ in range(trees)], rng.choice(values, (rows, width)))
+    forest = [random_tree(rng, 3, width, values, labels) for _ in range(trees)]
+    return VoteCase(forest, rng.choice(values, (rows, width)))
 
 
 SMALL = datasets(rows=(3, 24), columns=(1, 5), deepest=6)

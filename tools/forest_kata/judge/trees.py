@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from forest_kata.judge.flaw import Flaw, brief, is_label
 from forest_kata.judge.results import Evidence
 from forest_kata.learner.plain import CYCLE, Opaque
@@ -20,6 +22,15 @@ def leaf(label: Any) -> Tree:
 
 def split(feature: int, threshold: float, left: Tree, right: Tree) -> Tree:
     return {"feature": feature, "threshold": threshold, "left": left, "right": right}
+
+
+def random_tree(
+    rng: np.random.Generator, levels: int, width: int, values: list[float], labels: list[Any]
+) -> Tree:
+    if not levels or rng.random() < 0.15:
+        return leaf(labels[rng.integers(len(labels))])
+    left, right = (random_tree(rng, levels - 1, width, values, labels) for _ in SIDES)
+    return split(int(rng.integers(width)), values[rng.integers(len(values))], left, right)
 
 
 def nodes(tree: Tree, way: Way = ()) -> Iterator[tuple[Way, Tree]]:

@@ -1,0 +1,49 @@
+"""Mistakes that the kind of accident, or of exception, is enough to name."""
+
+from forest_kata.learner.calls import Accident
+
+_BY_KIND = {
+    "missing": "missing_function",
+    "syntax": "syntax_error",
+    "recursion": "endless_recursion",
+    "reference": "imports_reference",
+    "input": "waits_for_input",
+    "breakpoint": "leftover_breakpoint",
+    "exit": "ends_the_program",
+    "died": "ends_the_program",
+    "time": "endless_loop",
+    "memory": "runaway_memory",
+}
+_CERTAIN = {
+    "ModuleNotFoundError": "bad_import",
+    "ImportError": "bad_import",
+    "NameError": "unknown_name",
+    "NotImplementedError": "placeholder_left",
+    "ValueError: best_split() takes one column": "not_a_column",
+    "ValueError: The truth value of an array": "array_as_condition",
+}
+# These are symptoms. They are offered only when no better explanation was found.
+_LAST_RESORT = {
+    "ValueError: majority() needs at least one": "nothing_to_count",
+    "UnboundLocalError": "never_assigned",
+}
+
+
+def name_accident(accident: Accident) -> str | None:
+    if accident.kind != "exception":
+        return _BY_KIND.get(accident.kind)
+    if certain := _by_message(accident, _CERTAIN):
+        return certain
+    if accident.loading:
+        return "crashes_on_import"
+    if accident.detail.startswith("TypeError") and not accident.frames:
+        return "changed_signature"
+    return None
+
+
+def name_exception(accident: Accident) -> str | None:
+    return _by_message(accident, _LAST_RESORT)
+
+
+def _by_message(accident: Accident, names: dict[str, str]) -> str | None:
+    return next((name for start, name in names.items() if accident.detail.startswith(start)), None)

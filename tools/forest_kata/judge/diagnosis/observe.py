@@ -1,0 +1,65 @@
+"""Runs a learner's function on probe cases, and records what it did in a comparable form."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from forest_kata.judge.cases import Case
+from forest_kata.judge.flaw import Flaw
+from forest_kata.learner.calls import Call, Reply
+from forest_kata.learner.learner import Learner
+
+CRASH = ("crash",)
+
+
+class Inconclusive(Exception):
+    """The code hung or died on a probe, so probing on would take too long."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    case: Case
+    outcome: Hashable
+    flaw: str | None
+    """The kind of flaw, or None if the answer was right."""
+
+
+def replies_to(learner: Learner, calls: Sequence[Call]) -> list[Reply]:
+    """One reply for every call, carrying on after exceptions."""
+    replies: list[Reply] = []
+    while len(replies) < len(calls):
+        replies += learner.run(calls[len(replies) :])
+        if (accident := replies[-1].accident) and (accident.fatal or accident.loading):
+            raise Inconclusive
+    return replies
+
+
+def observe(learner: Learner, cases: Sequence[Case]) -> list[Observation]:
+    return list(map(_observation, cases, replies_to(learner, [case.call() for case in cases])))
+
+
+def comparable(value: Any) -> Hashable:
+    """Equal for answers that differ only in types, extra keys or the last digit of a float."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        keys = ("value",) if "value" in value else ("feature", "threshold", "left", "right")
+        return tuple((key, comparable(value.get(key))) for key in keys)
+    if isinstance(value, list | tuple):
+        return tuple(map(comparable, value))
+    if isinstance(value, float) and not value.is_integer():
+        return ("float", f"{value:.13g}")
+    hashable: Hashable = value
+    return hashable
+
+
+def _observation(case: Case, reply: Reply) -> Observation:
+    if reply.accident:
+        return Observation(case, CRASH, "crash")
+    try:
+        case.examine(reply.value)
+    except Flaw as flaw:
+        return Observation(case, comparable(reply.value), flaw.kind)
+    return Observation(case, comparable(reply.value), None)
