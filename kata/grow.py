@@ -22,6 +22,7 @@ def grow(
 
     Otherwise return the split {"feature": j, "threshold": t, "left": tree, "right": tree}.
     - best_split(X[:, j], y) gives feature j's (threshold, gain), or (None, 0.0).
+      Of equally good thresholds it takes the lowest, and so must any search of your own.
     - The largest gain wins, however narrowly. A tie goes to the lowest feature index.
     - Keep the threshold unrounded. Rows with X[:, j] <= t go left, the rest go right.
     - Grow both sides by these same rules, one level deeper. A feature can be used again.

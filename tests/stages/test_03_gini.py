@@ -95,6 +95,13 @@ def test_the_threshold_does_not_break_a_tie(yours, scale, shift):
     assert yours.grow(table(column, scale * column + shift), COLOURS, max_depth=1)["feature"] == 0
 
 
+@rule("feature_ties")
+def test_a_tie_between_thresholds(yours):
+    """Of two cuts that are mirror images of each other, the lower wins."""
+    tree = yours.grow(table([1, 2, 3, 4, 5]), [1, 2, 2, 2, 1], max_depth=1, exact=True)
+    assert tree == split(0, 1.5, leaf(1), leaf(2))
+
+
 @rule("exact_threshold")
 @pytest.mark.parametrize(("low", "high"), [(0.1, 1 / 3), (1e-15, 2e-15), (2**40, 2**40 + 1)])
 def test_the_threshold_is_not_rounded(yours, low, high):

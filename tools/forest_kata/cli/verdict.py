@@ -1,11 +1,12 @@
 """Checks one solution from start to finish, for every command that needs a verdict."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forest_kata.learner.learner import Learner
+from forest_kata.learner.learner import Learner, core_count, start_processes
 from forest_kata.learner.process import LearnerProcess
-from forest_kata.learner.solution import Solution
+from forest_kata.learner.solution import Solution, read_workspace
 
 if TYPE_CHECKING:
     from forest_kata.judge.results import Report
@@ -24,3 +25,8 @@ def verdict(
 
     learner = Learner(solution, processes)
     return with_judge(lambda judge: check(judge, learner, seed, only, show=show))
+
+
+def own_verdict(workspace: Path) -> "Report":
+    with start_processes(min(2, core_count())) as processes:
+        return verdict(read_workspace(workspace), processes)

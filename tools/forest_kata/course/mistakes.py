@@ -18,6 +18,11 @@ class Diagnosis:
 
 
 @cache
-def catalogue() -> dict[str, Diagnosis]:
+def catalogue(function: str = "") -> dict[str, Diagnosis]:
+    """Every mistake, with the rule that it breaks when `function` makes it."""
     text = Path(__file__).with_name("mistakes.toml").read_text(encoding="utf-8")
-    return {key: Diagnosis(key, **entry) for key, entry in tomllib.loads(text).items()}
+    entries = tomllib.loads(text)
+    for entry in entries.values():
+        if isinstance(entry.get("rule"), dict):
+            entry["rule"] = entry["rule"].get(function)
+    return {key: Diagnosis(key, **entry) for key, entry in entries.items()}

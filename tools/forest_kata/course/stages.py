@@ -59,6 +59,12 @@ EXERCISE_OF = {
 }
 EXERCISES = tuple(dict.fromkeys(stage.exercise for stage in STAGES.values()))
 
+HINTS: dict[str, tuple[str, ...]] = {
+    "accident": tuple(_COURSE["accident_hints"]),
+    **{f"stage {stage.id}": stage.hints for stage in STAGES.values()},
+    **{rule.id: rule.hints for rule in RULES.values()},
+}
+
 
 def prerequisites(stage: Stage) -> tuple[Stage, ...]:
     """The stages that unlock this one: the core before it, so a bonus never locks another."""

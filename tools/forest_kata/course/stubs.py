@@ -1,12 +1,22 @@
-"""Makes each exercise file from its solution, so that signature and rules are written once."""
+"""Makes exercise files from the solutions, so that a signature and its rules are written once."""
 
 import ast
 import re
 
 from forest_kata.course.paths import SOLUTIONS
-from forest_kata.course.stages import EXERCISE_OF
+from forest_kata.course.stages import EXERCISE_OF, STAGES, Stage
 
 _PLACEHOLDER = "    raise NotImplementedError  # replace this line with your code\n"
+
+# How to take one stage's work back out of a reference that earlier stages share.
+_WITHOUT = {
+    "gini": (
+        r"    feature = max\(.*\n",
+        "    # This takes the first feature that gains anything, which is not good enough.\n"
+        "    feature = next((j for j in features if splits[j][1] > 0), 0)\n",
+    ),
+    "subsets": (r"    if max_features is not None:\n(        .*\n)+", ""),
+}
 
 
 def solution_text(exercise: str) -> str:
@@ -16,14 +26,21 @@ def solution_text(exercise: str) -> str:
 
 
 def stub_text(exercise: str) -> str:
-    return with_bodies(exercise, dict.fromkeys(EXERCISE_OF, _PLACEHOLDER))
-
-
-def with_bodies(exercise: str, bodies: dict[str, str]) -> str:
-    """The reference file, with the code under some functions' docstrings replaced."""
     text = solution_text(exercise)
     lines = text.splitlines(keepends=True)
     for node in reversed(ast.parse(text).body):
-        if isinstance(node, ast.FunctionDef) and node.name in bodies:
-            lines[node.body[0].end_lineno : node.end_lineno] = [bodies[node.name]]
+        if isinstance(node, ast.FunctionDef) and node.name in EXERCISE_OF:
+            lines[node.body[0].end_lineno : node.end_lineno] = [_PLACEHOLDER]
     return "".join(lines)
+
+
+def starting_text(exercise: str, start: Stage) -> str:
+    """The file with the work of the stages before `start` done, and no more."""
+    stages = [stage for stage in STAGES.values() if stage.exercise == exercise]
+    if stages[0].number >= start.number:
+        return stub_text(exercise)
+    text = solution_text(exercise)
+    for stage in stages:
+        if stage.number >= start.number and stage.id in _WITHOUT:
+            text = re.sub(*_WITHOUT[stage.id], text)
+    return text

@@ -24,15 +24,19 @@ class _Job:
     levels: int
     """How many levels of splits are allowed."""
     considered: int
+    exact: bool
 
 
-def audit(tree: Any, X: Array, y: Array, levels: int, max_features: int | None = None) -> Tree:
+def audit(
+    tree: Any, X: Array, y: Array, levels: int, max_features: int | None, exact: bool
+) -> Tree:
     """Raise a Flaw at the first wrong node, or return the tree without its harmless quirks.
 
     With `max_features`, a node is right if any subset of that size could have led to it.
+    Either of two equally good thresholds is right, as rounding may decide, unless `exact`.
     """
     check_shape(tree, X.shape[1])
-    job = _Job(tree, levels, max_features or X.shape[1])
+    job = _Job(tree, levels, max_features or X.shape[1], exact)
     return _Node(job, (), tree, X, y, np.unique(y, return_inverse=True)[1]).check()
 
 
@@ -98,6 +102,8 @@ class _Node:
         gain = float(cuts.gains[cut, feature])
         if gain < cuts.best[feature] - TOLERANCE:
             raise self._choice("threshold", f"does not cut feature {feature} at its best place")
+        if self.job.exact and cut != cuts.first_best(feature):
+            raise self._choice("threshold_tie", "passes over a lower threshold with the same gain")
         better = sum(best > gain + TOLERANCE for best in cuts.best)
         hidden = len(cuts.best) - self.job.considered
         company = f", and any subset of {self.job.considered} has one" if self.subsets else ""

@@ -71,6 +71,8 @@ class GrowCase(Case):
     max_features: int | None = None
     seed: int | None = None
     depth: int = 0
+    exact: bool = False
+    """The data is such that no way of computing its gains can round them apart."""
 
     def call(self) -> Call:
         keywords: dict[str, Any] = {"max_features": self.max_features} if self.max_features else {}
@@ -82,7 +84,9 @@ class GrowCase(Case):
         return Call("grow", arguments, keywords, effort=effort_for(self.X))
 
     def examine(self, value: Any) -> Tree:
-        return audit(value, self.X, self.y, self.max_depth - self.depth, self.max_features)
+        return audit(
+            value, self.X, self.y, self.max_depth - self.depth, self.max_features, self.exact
+        )
 
     def smaller(self) -> Iterator[Case]:
         X, y = self.X, self.y

@@ -66,7 +66,7 @@ class Examiner:
         return self.answer(PredictCase(tree, np.array(x)))
 
     def grow(self, X: ArrayLike, y: ArrayLike, max_depth: int, **options: Any) -> Tree:
-        """`options` are `max_features`, `depth`, and the `seed` of a new `rng`."""
+        """`options` are the other fields of GrowCase."""
         case = GrowCase(np.array(X, dtype=float), np.array(y), max_depth, **options)
         tree: Tree = self.answer(case)
         return tree

@@ -85,6 +85,7 @@ def _after_accident(
         function=function,
         message=message,
         frames=frames,
+        crashed=True,
         not_started=accident.kind == "not_started" or (stage.bonus and accident.kind == "missing"),
         debugger="--pdb" if accident.kind in ("exception", "recursion") else "",
     )

@@ -7,6 +7,7 @@ from forest_kata.course.mistakes import Diagnosis
 from forest_kata.course.stages import CORE
 from forest_kata.lab.statistics import Statistics
 
+_NOT_BEGUN = ("never_splits", "max_features_ignored")
 Status = Literal["passed", "failed", "not_started", "locked", "waiting"]
 """A stage is "waiting" only in a report on a check that is still running."""
 
@@ -53,6 +54,8 @@ class Problem:
     function: str
     message: str
     not_started: bool = False
+    crashed: bool = False
+    """The code gave no answer at all, as opposed to a wrong one."""
     diagnosis: Diagnosis | None = None
     file: str | None = None
     line: int | None = None
@@ -64,6 +67,14 @@ class Problem:
     """Python to paste. Empty where it would be too long, or would not show the failure."""
     debugger: str = ""
     """The pytest option that stops at the failure, where there is one."""
+
+    @property
+    def hint_topic(self) -> str:
+        if self.not_started or (self.diagnosis and self.diagnosis.id in _NOT_BEGUN):
+            return f"stage {self.stage}"
+        if self.diagnosis is None:
+            return self.rule
+        return self.diagnosis.rule or ("accident" if self.crashed else self.rule)
 
 
 @dataclass(frozen=True)

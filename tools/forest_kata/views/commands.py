@@ -5,21 +5,33 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 from forest_kata.course.paths import KIT
 
 NOX_VARIABLE = "FOREST_KATA_UNDER_NOX"
+_SCRIPT = Path(sys.argv[0]).absolute()
 
 
-def kit(command: str, *arguments: str) -> str:
-    """One of the kit's commands, run the way that this one was."""
-    if os.environ.get(NOX_VARIABLE):
+def kit(command: str, *arguments: str, folder: Path | None = None) -> str:
+    """One of the kit's commands, run the way that this one was, here or in another `folder`."""
+    if folder is not None:
+        with chdir(folder):
+            return _without_nox(command, *arguments)
+    if os.environ.get(NOX_VARIABLE) and Path.cwd() == KIT:
         return _join("nox", "-s", command, *(("--", *arguments) if arguments else ()))
-    script = Path(sys.argv[0])
-    if script.name == "checker.py":
-        return python(_near(KIT / "tools" / "checker.py"), command, *arguments)
-    return _join(_program("forest-kata", script), command, *arguments)
+    return _without_nox(command, *arguments)
+
+
+def change_folder(folder: Path) -> str:
+    return _join("cd", str(folder))
+
+
+def _without_nox(*words: str) -> str:
+    if _SCRIPT.name == "checker.py":
+        return python(_near(_SCRIPT), *words)
+    return _join(_program("forest-kata", _SCRIPT), *words)
 
 
 def python(*arguments: str) -> str:

@@ -2,12 +2,11 @@
 
 import io
 import sys
-from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
-MAX_WIDTH = 100
+from forest_kata.views.plain import printable
 
 
 def make_console(stderr: bool = False) -> Console:
@@ -20,8 +19,7 @@ def make_console(stderr: bool = False) -> Console:
 
 def safe(text: str, style: str = "") -> Text:
     """Text whose control characters are shown instead of obeyed."""
-    shown = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
-    return Text("".join(shown), style)
+    return Text(printable(text), style)
 
 
 def glyph(console: Console, fancy: str, plain: str) -> str:
@@ -33,9 +31,3 @@ def bar(console: Console, share: float, width: int, style: str = "green") -> Tex
     filled = max(round(share * width), share > 0)
     full, empty = glyph(console, "█", "#"), glyph(console, "·", ".")
     return Text.assemble((full * filled, style), (empty * (width - filled), "dim"))
-
-
-def short_path(path: str | Path) -> str:
-    """Relative to the current folder when it lies inside, so that editors can open it."""
-    path = Path(path)
-    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()

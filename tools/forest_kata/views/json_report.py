@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from forest_kata.judge.results import Problem, Report
-from forest_kata.views.console import short_path
+from forest_kata.views.plain import short_path
 
 FORMAT = 1
 

@@ -12,7 +12,8 @@ from rich.tree import Tree
 
 from forest_kata.judge.flaw import brief
 from forest_kata.judge.results import Drawing, Evidence, Problem, Table
-from forest_kata.views.console import safe, short_path
+from forest_kata.views.console import safe
+from forest_kata.views.plain import short_path
 
 MAX_PRINTED_LINES = 6
 LEVELS_ABOVE_MARK = 3

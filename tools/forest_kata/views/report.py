@@ -11,8 +11,9 @@ from forest_kata.course.stages import CORE, STAGES
 from forest_kata.judge.results import Problem, Report, StageResult, Status
 from forest_kata.learner.target import Target
 from forest_kata.views import commands
-from forest_kata.views.console import bar, glyph, safe, short_path
+from forest_kata.views.console import bar, glyph, safe
 from forest_kata.views.forest import forests_table
+from forest_kata.views.plain import short_path
 from forest_kata.views.problem import location, problem_parts, table
 
 _LOOKS: dict[Status, tuple[str, str, str]] = {
@@ -28,7 +29,7 @@ def print_report(console: Console, report: Report, target: Target) -> None:
     for part in report_parts(console, report, target):
         console.print(part, soft_wrap=isinstance(part, Pasteable))
         console.print()
-    console.print(_next_commands(report, target), soft_wrap=True)
+    console.print(next_steps(report, target), soft_wrap=True)
 
 
 class Pasteable(Text):
@@ -36,7 +37,7 @@ class Pasteable(Text):
 
 
 def report_parts(console: Console, report: Report, target: Target) -> Iterator[RenderableType]:
-    yield _stage_list(console, report)
+    yield stage_list(console, report)
     current, problem = report.current, report.problem
     if current and problem:
         stage = STAGES[current.id]
@@ -74,9 +75,9 @@ def _task(current: StageResult, problem: Problem) -> Iterator[RenderableType]:
     yield safe(f"Open {where}. The docstring of {problem.function} has all the rules.")
 
 
-def _stage_list(console: Console, report: Report) -> RenderableType:
+def stage_list(console: Console, report: Report) -> RenderableType:
     if report.only:
-        return _stage_cell(console, report[report.only])
+        return stage_cell(console, report[report.only])
     passed = sum(report[stage.id].status == "passed" for stage in CORE)
     heading = Text.assemble(
         ("Forest Kata  ", "bold"),
@@ -84,7 +85,7 @@ def _stage_list(console: Console, report: Report) -> RenderableType:
         f"  {passed} of {len(CORE)} stages passed",
     )
     shown = [result for result in report.stages if report.complete or not STAGES[result.id].bonus]
-    cells = [_stage_cell(console, result) for result in shown]
+    cells = [stage_cell(console, result) for result in shown]
     across = 3 if console.width >= 78 else 2
     grid = Table.grid(padding=(0, 2))
     for start in range(0, len(cells), across):
@@ -92,7 +93,7 @@ def _stage_list(console: Console, report: Report) -> RenderableType:
     return Group(heading, grid)
 
 
-def _stage_cell(console: Console, result: StageResult) -> Text:
+def stage_cell(console: Console, result: StageResult) -> Text:
     fancy, plain, style = _LOOKS[result.status]
     stage = STAGES[result.id]
     status = {"not_started": "not started", "waiting": "checking"}.get(result.status, result.status)
@@ -110,17 +111,15 @@ def debugger_command(problem: Problem, target: Target, seed: int) -> str:
     return commands.python("-m", "pytest", *options, "-x", problem.debugger)
 
 
-def _next_commands(report: Report, target: Target) -> Text:
+def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
     problem, own = report.problem, not target.arguments
     again = [*target.arguments, *(["--seed", str(report.seed)] if report.seed else [])]
     if problem:
+        again += ["--stage", report.only] if report.only else []
         steps = [
             ("Debug", debugger_command(problem, target, report.seed)),
-            ("Stuck?", commands.kit("hint") if own else ""),
-            (
-                "Next",
-                commands.kit("check", *again, *(["--stage", report.only] if report.only else [])),
-            ),
+            ("Stuck?", commands.kit("hint") if own and not watching else ""),
+            ("Next", "" if watching else commands.kit("check", *again)),
         ]
     elif report.only:
         steps = [("Next", commands.kit("check", *again))]

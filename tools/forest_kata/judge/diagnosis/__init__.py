@@ -26,7 +26,7 @@ LINEUPS: dict[type[Case], Lineup] = {
 def diagnose(mistake: Mistake, examiner: Examiner) -> Diagnosis | None:
     with suppress(Inconclusive):
         if name := _name(mistake, examiner):
-            return catalogue()[name]
+            return catalogue(mistake.call.function)[name]
     return None
 
 
@@ -34,16 +34,24 @@ def _name(mistake: Mistake, examiner: Examiner) -> str | None:
     accident, case = mistake.reply.accident, mistake.case
     if accident and ((plain := name_accident(accident)) or accident.kind != "exception"):
         return plain
-    if mistake.kind in catalogue():
+    if mistake.kind in catalogue(mistake.call.function):
         return mistake.kind
     name = None
     if isinstance(case, GrowCase) and case.max_features:
         if without_subsets := examiner.mistake_on(replace(case, max_features=None)):
             return _name(without_subsets, examiner)
         name = name_subset_mistake(examiner.learner)
+    elif isinstance(case, GrowCase) and _right_without_rng(case, examiner):
+        name = "rng_without_subsets"
     elif case and (lineup := LINEUPS.get(type(case))):
         name = _investigate(case, lineup, examiner)
     return name or (name_exception(accident) if accident else None)
+
+
+def _right_without_rng(case: GrowCase, examiner: Examiner) -> bool:
+    alternating = [case, replace(case, seed=None)] * 8
+    seen = observe(examiner.learner, alternating) if case.seed is not None else []
+    return bool(seen) and [one.flaw is None for one in seen] == [False, True] * 8
 
 
 def _investigate(case: Case, lineup: Lineup, examiner: Examiner) -> str | None:

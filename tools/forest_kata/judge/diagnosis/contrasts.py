@@ -42,8 +42,8 @@ def name_inconsistency(learner: Learner, case: Case, probes: Sequence[Case]) -> 
 
 
 def name_symptom(seen: Sequence[Observation]) -> str | None:
-    flaws = {one.flaw for one in seen} - {None}
-    return _SYMPTOMS.get(seen[0].flaw or "") if len(flaws) == 1 else None
+    flaws = [one.flaw for one in seen if one.flaw]
+    return _SYMPTOMS.get(flaws[0]) if len(flaws) > 1 and len(set(flaws)) == 1 else None
 
 
 def name_contrast(learner: Learner, seen: Sequence[Observation]) -> str | None:
@@ -58,11 +58,8 @@ def name_contrast(learner: Learner, seen: Sequence[Observation]) -> str | None:
         return "label_zero"
     if cured_by(lambda case: _relabelled(case, 0)) or cured_by(lambda case: _relabelled(case, 1)):
         return "label_type"
-    if isinstance(wrong[0], GrowCase):
-        if cured_by(lambda case: replace(case, X=case.X.astype(float))):
-            return "integer_data"
-        if cured_by(lambda case: replace(case, seed=None)):
-            return "rng_without_subsets"
+    if isinstance(wrong[0], GrowCase) and cured_by(lambda c: replace(c, X=c.X.astype(float))):
+        return "integer_data"
     if isinstance(wrong[0], VoteCase) and not any(
         one.flaw for one in observe(learner, _row_by_row(wrong[0]))
     ):

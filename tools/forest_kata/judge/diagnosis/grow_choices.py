@@ -71,6 +71,12 @@ def cutting_at(place: Callable[[Array, float, float], float]) -> Callable[[Node,
     return moved
 
 
+def last_best(node: Node, j: int) -> Option:
+    option, gains = search(node, j), node.cuts.gains[:, j]
+    cut = int(np.flatnonzero(gains == gains.max())[-1])
+    return option._replace(threshold=node.cuts.midpoint(j, cut)) if option.gain else option
+
+
 def only_at(place: Callable[[Array], Any]) -> Callable[[Node, int], Option]:
     """A search that tries a single cut."""
 

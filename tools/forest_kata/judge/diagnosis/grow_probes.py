@@ -51,10 +51,11 @@ def probes() -> list[GrowCase]:
         _case([[0, 0, 1, 1, 1, above]], [2, 1, 1, 1, 1, 2], 1),
         _case([[1e-15, 1e-15, 2e-15, 2e-15]], [1, 1, 2, 2]),
         _case([[0.1, 0.1, 1 / 3, 1 / 3]], [1, 1, 2, 2]),
+        GrowCase(np.arange(5.0)[:, None], np.array([1, 2, 2, 2, 1]), 1, exact=True),
         GrowCase(np.array([[1], [2], [3], [4]]), np.array([1, 1, 2, 2]), 9),
     ]
     counted: list[Any] = [
-        *((2 * n + 1, 2 * n - 1, (n, n - 1)) for n in (2, 10, 60)),
+        *((2 * n + 1, 2 * n - 1, (n, n - 1)) for n in (2, 10, 60, 250)),
         (200, 1, (200, 0)),
         (15, 1, (15, 0)),
         (4, 4, (1, 0), (3, 1)),
@@ -64,6 +65,7 @@ def probes() -> list[GrowCase]:
         (11, 12, (1, 5), (0, 3)),
         (11, 12, (0, 3), (1, 5)),
         (31, 43, (2, 15), (4, 19)),
+        (151, 173, (65, 6), (36, 124)),
     ]
     for reds, blues, *columns in counted:
         X, y = two_kinds(reds, blues, *columns)

@@ -74,6 +74,7 @@ _CHOOSING: dict[str, Sequence[Model]] = {
         by(lambda o: (o.gain, o.threshold, o.feature)),
         by(lambda o: (o.gain, -o.threshold)),
     ),
+    "threshold_tie_to_highest": each("search", choices.last_best),
     "last_useful_feature": each("choose", by(lambda option: option.feature)),
     "first_useful_feature": each("choose", by(lambda option: -option.feature)),
     "compares_with_previous": each("choose", choices.beats_neighbour),
@@ -92,7 +93,6 @@ _CHOOSING: dict[str, Sequence[Model]] = {
         *(way for n in DIGITS for way in choices.rounded(partial(round, ndigits=n))),
         *choices.rounded(np.float32),
         *choices.rounded(np.float16),
-        *choices.rounded(int),
         *(way for margin in SMALL for way in choices.with_margin(margin)),
     ),
     "children_unweighted": scoring(weights=lambda p: (0.5, 0.5))
@@ -115,6 +115,7 @@ _CHOOSING: dict[str, Sequence[Model]] = {
         lambda node: range(math.isqrt(node.X.shape[1])),
     ),
     "rows_counted_as_columns": each("columns", lambda node: range(len(node.X))),
+    "searches_all_rows": each("search", lambda node, j: search(node.root, j)),
     "feature_used_once": each(
         "columns",
         lambda node: [j for j in range(node.X.shape[1]) if j not in node.used],

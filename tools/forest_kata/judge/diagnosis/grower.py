@@ -14,7 +14,7 @@ from forest_kata.judge.gains import Cuts, cuts_of
 from forest_kata.judge.trees import SIDES, Tree, leaf, split
 from forest_kata.lab.datasets import Array
 
-DIGITS = (1, 2, 3, 4, 5, 6, 8, 9, 10)
+DIGITS = (1, 2, 3, 4, 5, 6, 8, 9)
 SMALL = (0.2, 0.1, 0.05, 0.02, *(10.0**-digits for digits in DIGITS[1:]))
 
 

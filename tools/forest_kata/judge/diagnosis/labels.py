@@ -19,7 +19,7 @@ LABEL_SETS: list[list[Any]] = [
     ["Oak", "elm", "maple"],
     ["10", "9", ""],
 ]
-CONVERSIONS: list[Callable[[Any], Any]] = [int, float, str, bool, np.float32, np.int8, np.uint8]
+CONVERSIONS: list[Callable[[Any], Any]] = [int, float, str, bool, np.float32, np.int8]
 
 
 def tied(labels: list[Any]) -> list[Any]:

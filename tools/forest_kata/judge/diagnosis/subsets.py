@@ -27,7 +27,7 @@ Splits = dict[Way, int]
 
 
 def name_subset_mistake(learner: Learner) -> str | None:
-    steps = _mixed_up_numbers, _source_of_randomness, _draw, _between_splits
+    steps = _mixed_up_numbers, _source_of_randomness, _draw, _between_splits, _other_shapes
     return next(filter(None, (step(learner) for step in steps)), None)
 
 
@@ -166,6 +166,19 @@ def _between_splits(learner: Learner) -> str | None:
     if parents and all(tree[a] != tree[b] for a, b in parents for tree in trees):
         return "used_features_not_drawn"
     return None
+
+
+def _other_shapes(learner: Learner) -> str | None:
+    """Mistakes that show only with very few rows, or with many columns."""
+
+    def lowest_of_subset(rows: int, width: int, size: int) -> bool:
+        y = np.arange(rows) % 2
+        roots = _roots(learner, (np.tile(y[:, None] / 1, width), y), size, STUMPS)
+        return roots is None or all(root is None or root <= width - size for root in roots)
+
+    if lowest_of_subset(20, 5, 4) and not lowest_of_subset(2, 5, 4):
+        return "subset_limited_by_rows"
+    return None if lowest_of_subset(20, 10, 4) else "tie_not_lowest_in_subset"
 
 
 def _only_the_root_draws(learner: Learner) -> bool:

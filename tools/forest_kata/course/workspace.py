@@ -1,0 +1,58 @@
+"""Makes workspaces and rewrites exercise files, without ever losing what was there."""
+
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from forest_kata.course.paths import KIT, LESSON
+from forest_kata.course.stages import EXERCISES, STAGES
+from forest_kata.course.state import state_folder
+from forest_kata.course.stubs import stub_text
+
+_SETTINGS = {
+    "pytest.ini": "[pytest]\ntestpaths = tests/stages\naddopts = -p forest_kata.plain_pytest\n",
+    ".gitignore": "__pycache__/\n.hypothesis/\n.venv/\n",
+}
+
+
+def create(workspace: Path) -> list[Path]:
+    """Write the files that are missing. Return those that differ from ours and were kept."""
+    copied = [KIT / "kata/given.py", KIT / "kata/kata.py", KIT / LESSON]
+    copied += [stage.tests for stage in STAGES.values()]
+    files = {path.relative_to(KIT): path.read_bytes() for path in copied}
+    files |= {Path("kata", f"{name}.py"): stub_text(name).encode() for name in EXERCISES}
+    files |= {Path(name): text.encode() for name, text in _SETTINGS.items()}
+    kept = []
+    for name, content in files.items():
+        (workspace / name).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with (workspace / name).open("xb") as file:
+                file.write(content)
+        except FileExistsError:
+            kept += [name] if (workspace / name).read_bytes() != content else []
+    return kept
+
+
+def rewrite(workspace: Path, texts: Mapping[str, str]) -> Path | None:
+    """Replace exercises. Return the new folder that holds the old files, if any were different."""
+    paths = {workspace / "kata" / f"{name}.py": text.encode() for name, text in texts.items()}
+    at_risk = [path for path, new in paths.items() if path.exists() and path.read_bytes() != new]
+    backup = _new_backup_folder(workspace) if at_risk else None
+    for path in at_risk:
+        shutil.copy2(path, str(backup))
+    for path, content in paths.items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+    return backup
+
+
+def _new_backup_folder(workspace: Path) -> Path:
+    stem = state_folder(workspace) / "backups" / f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
+    attempts = (Path(f"{stem}_{number}") if number > 1 else stem for number in count(1))
+    while True:
+        with suppress(FileExistsError):
+            (folder := next(attempts)).mkdir(parents=True)
+            return folder
