@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from forest_kata.course.paths import KIT
+from forest_kata.course.workspace import create
 
 
 @pytest.fixture
@@ -16,3 +17,10 @@ def kata(tmp_path):
         return subprocess.run(command, cwd=cwd, capture_output=True, check=False, **options)
 
     return run
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    """A new workspace in the folder where `kata` runs."""
+    create(tmp_path)
+    return tmp_path

@@ -1,23 +1,29 @@
 """The models behind the diagnoses must be wrong, tell apart, and have words."""
 
 import re
+from contextlib import closing
 
 import pytest
 
 from forest_kata.course.mistakes import catalogue
-from forest_kata.course.paths import PACKAGE
+from forest_kata.course.paths import PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.course.stages import RULES, STAGES
 from forest_kata.judge.diagnosis import LINEUPS
+from forest_kata.judge.diagnosis.observe import observe
 from forest_kata.judge.diagnosis.rivals import outcome
-from forest_kata.learner.plain import Flattener
+from forest_kata.learner.executor import Executor
+from forest_kata.learner.learner import Learner
+from forest_kata.learner.solution import read_solution
 
 each_lineup = pytest.mark.parametrize("lineup", LINEUPS.values(), ids=[c.__name__ for c in LINEUPS])
 
 
 @each_lineup
-def test_the_unchanged_model_is_right(lineup):
-    for probe in lineup.probes():
-        probe.examine(Flattener().flatten(lineup.right(probe)))
+def test_the_unchanged_model_answers_as_the_reference_does(lineup):
+    with closing(Executor()) as executor:
+        seen = observe(Learner(read_solution(SOLUTIONS), [executor]), lineup.probes())
+    assert [one.flaw for one in seen] == [None] * len(seen)
+    assert [outcome(lineup.right, one.case) for one in seen] == [one.outcome for one in seen]
 
 
 @each_lineup
@@ -36,7 +42,8 @@ def test_the_probes_tell_every_two_mistakes_apart(lineup):
 
 
 def test_every_mistake_can_be_named_and_leads_to_hints():
-    code = "".join(path.read_text("utf-8") for path in (PACKAGE / "judge").rglob("*.py"))
+    files = [*(PACKAGE / "judge").rglob("*.py"), *STAGE_TESTS.glob("*.py")]
+    code = "".join(path.read_text("utf-8") for path in files)
     assert set(catalogue()) - set(re.findall(r'"(\w+)"', code)) == set()
     assert {mistake.rule for mistake in catalogue().values()} <= {None, *RULES}
     assert {len(each.hints) for each in [*RULES.values(), *STAGES.values()]} == {3}

@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
         DojoWatcher(workspace, processes, WatchScreen(console, find_target()), dojo, notice).run()
     console.print("Dojo summary", style="bold")
     console.print(dojo_summary(dojo))
-    say(f"To carry on: {commands.kit('dojo', *names)}")
+    say(f"To carry on: {commands.kit('dojo', *names, f'--minutes={options.minutes:g}')}")
     return 0
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from forest_kata.lab.statistics import Statistics
 from forest_kata.learner.calls import Call, Reply
 from forest_kata.learner.learner import Learner
 
-SHRINK_ATTEMPTS = 300
+SHRINK_PATIENCE = 80  # failed attempts in a row, after which an example counts as small enough
 
 
 @dataclass(eq=False)
@@ -115,13 +116,11 @@ class Examiner:
     def _shrunk(self, mistake: Mistake) -> Mistake:
         if mistake.case is None or (mistake.reply.accident and mistake.reply.accident.fatal):
             return mistake
-        candidates = mistake.case.smaller()
-        for _ in range(SHRINK_ATTEMPTS):
-            if (case := next(candidates, None)) is None:
-                break
+        candidates = islice(mistake.case.smaller(), SHRINK_PATIENCE)
+        while (case := next(candidates, None)) is not None:
             found = self.mistake_on(case)
             if found and found.kind == mistake.kind:
-                mistake, candidates = found, case.smaller()
+                mistake, candidates = found, islice(case.smaller(), SHRINK_PATIENCE)
             elif found and found.reply.accident and found.reply.accident.fatal:
                 break
         return mistake

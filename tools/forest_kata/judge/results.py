@@ -17,6 +17,7 @@ class Table:
     headers: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     title: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -58,13 +58,13 @@ def labelled(*rows: tuple[str, str]) -> Grid:
 
 
 def table(content: Table) -> RenderableType:
-    grid = Grid(box=None, padding=(0, 1, 0, 0), header_style="dim", pad_edge=False)
+    grid = Grid(box=None, padding=(0, 2, 0, 0), header_style="dim", pad_edge=False)
     for header in content.headers:
         grid.add_column(safe(header), overflow="fold")
     for row in content.rows:
         style = {"yours": "red", "right": "green"}.get(row[-1])
         grid.add_row(*map(safe, row), style=style)
-    return Group(safe(content.title, "cyan"), grid)
+    return Group(safe(content.title, "cyan"), grid, *([safe(content.note)] if content.note else []))
 
 
 def _frames(problem: Problem) -> Iterator[RenderableType]:

@@ -63,7 +63,11 @@ def report_parts(console: Console, report: Report, target: Target) -> Iterator[R
             Text("Your code grew these two forests.", "bold"),
             forests_table(console, report.statistics),
         )
-    yield from (table(found) for result in report.stages for found in result.findings)
+    if bonuses := [result for result in report.stages if result.findings]:
+        *earlier, latest = bonuses
+        yield from map(table, latest.findings)
+        again = (commands.kit("check", *target.arguments, "--stage", past.id) for past in earlier)
+        yield from ([Pasteable("\n".join(["The other bonus results:", *again]))] if earlier else [])
 
 
 def _task(current: StageResult, problem: Problem) -> Iterator[RenderableType]:

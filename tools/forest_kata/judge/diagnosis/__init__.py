@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from forest_kata.course.mistakes import Diagnosis, catalogue
 from forest_kata.judge.cases import Case, GrowCase, PredictCase, VoteCase
-from forest_kata.judge.diagnosis import grow_rivals, predict_rivals, vote_rivals
+from forest_kata.judge.diagnosis import bonus_rivals, grow_rivals, predict_rivals, vote_rivals
 from forest_kata.judge.diagnosis.accidents import name_accident, name_exception
 from forest_kata.judge.diagnosis.contrasts import name_contrast, name_inconsistency, name_symptom
 from forest_kata.judge.diagnosis.observe import Inconclusive, observe
@@ -20,6 +20,7 @@ LINEUPS: dict[type[Case], Lineup] = {
     PredictCase: predict_rivals.LINEUP,
     GrowCase: grow_rivals.LINEUP,
     VoteCase: vote_rivals.LINEUP,
+    **bonus_rivals.LINEUPS,
 }
 
 

@@ -1,7 +1,10 @@
 """Mistakes that the kind of accident, or of exception, is enough to name."""
 
+import re
+
 from forest_kata.learner.calls import Accident
 
+_UNDECODABLE = re.compile(r"^(Syntax|Value)Error: .*(null bytes|codec can't decode|Non-UTF-8)")
 _BY_KIND = {
     "missing": "missing_function",
     "syntax": "syntax_error",
@@ -30,6 +33,8 @@ _LAST_RESORT = {
 
 
 def name_accident(accident: Accident) -> str | None:
+    if accident.loading and _UNDECODABLE.search(accident.detail):
+        return "not_utf_8"
     if accident.kind != "exception":
         return _BY_KIND.get(accident.kind)
     if certain := _by_message(accident, _CERTAIN):

@@ -14,6 +14,7 @@ from forest_kata.judge.gains import Cuts, cuts_of
 from forest_kata.judge.trees import SIDES, Tree, leaf, split
 from forest_kata.lab.datasets import Array
 
+MAX_SPLITS = 600
 DIGITS = (1, 2, 3, 4, 5, 6, 8, 9)
 SMALL = (0.2, 0.1, 0.05, 0.02, *(10.0**-digits for digits in DIGITS[1:]))
 
@@ -66,6 +67,12 @@ def best(options: list[Option], key: Callable[[Option], Any] = lambda o: o.gain)
     return max(useful(options), key=key, default=None)
 
 
+@dataclass
+class _Progress:
+    first_depth: int
+    splits: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Grower:
     start: Callable[[Node], Node] = lambda node: node
@@ -84,11 +91,11 @@ class Grower:
 
     def __call__(self, case: GrowCase) -> Tree:
         root = self.start(Node(case.X, case.y, case.depth, case.max_depth))
-        return self._grow(root, [root.depth])
+        return self._grow(root, _Progress(root.depth))
 
-    def _grow(self, node: Node, counter: list[int]) -> Tree:
+    def _grow(self, node: Node, progress: _Progress) -> Tree:
         if self.shared_depth:
-            node = replace(node, depth=counter[0])
+            node = replace(node, depth=progress.first_depth + progress.splits)
         if self.at_limit(node) or len(node.y) < 2 or self.settled(node):
             return leaf(self.label(node))
         options = [self.search(node, j) for j in self.columns(node)]
@@ -98,12 +105,14 @@ class Grower:
         rows = dict(zip(SIDES, self.sides(node.X[:, feature], threshold), strict=True))
         if min(len(node.y[side]) for side in rows.values()) < self.smallest_side:
             return leaf(self.label(node))
-        counter[0] += 1
+        progress.splits += 1
+        if progress.splits > MAX_SPLITS:
+            raise RecursionError("this mistake makes the tree explode")
         children = {}
         for side in self.shared_depth or SIDES:
             X, y, used = node.X[rows[side]], node.y[rows[side]], (*node.used, feature)
             child = Node(X, y, node.depth + 1, node.max_depth, node, used)
-            children[side] = self._grow(self.child(child, side), counter)
+            children[side] = self._grow(self.child(child, side), progress)
         return self.store(split(feature, threshold, **children), options)
 
 

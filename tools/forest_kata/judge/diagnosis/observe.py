@@ -50,7 +50,7 @@ def comparable(value: Any) -> Hashable:
     if isinstance(value, list | tuple):
         return tuple(map(comparable, value))
     if isinstance(value, float) and not value.is_integer():
-        return ("float", f"{value:.13g}")
+        return float(f"{value:.13g}") if value == value else "nan"
     hashable: Hashable = value
     return hashable
 

@@ -1,0 +1,131 @@
+"""Cases for boost and boost_predict."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from forest_kata.judge.bonus.numbers import About, numbers_in, wrong
+from forest_kata.judge.cases import Case
+from forest_kata.judge.flaw import brief, plural
+from forest_kata.judge.trees import Tree, check_shape, leaf, route, split
+from forest_kata.lab.datasets import Array
+from forest_kata.learner.calls import Call
+
+
+def predictions(stump: Tree, X: Array) -> Array:
+    return np.array([route(stump, x)[1] for x in X.tolist()])
+
+
+def best_stump(X: Array, targets: Array) -> Tree:
+    """By trying every cut. The cases have no two equally good ones."""
+    if np.ptp(targets) < 1e-12:
+        return leaf(float(targets.mean()))
+    options = []
+    for j, column in enumerate(X.T):
+        values = np.unique(column)
+        for threshold in ((values[:-1] + values[1:]) / 2).tolist():
+            sides = targets[column <= threshold], targets[column > threshold]
+            error = sum(side.var() * len(side) for side in sides)
+            options.append((round(error, 10), j, threshold, [float(side.mean()) for side in sides]))
+    _, j, threshold, means = min(options)
+    return split(j, threshold, *map(leaf, means))
+
+
+def roughly(tree: Tree) -> Tree:
+    if "value" in tree:
+        return leaf(About(tree["value"]))
+    sides = {side: roughly(tree[side]) for side in ("left", "right")}
+    return tree | sides | {"threshold": About(tree["threshold"])}
+
+
+@dataclass(frozen=True, eq=False)
+class BoostCase(Case):
+    X: Array
+    y: Array
+    rounds: int
+    eta: float
+    audited: bool = True
+    """False for data that is too large for that, or that may hold ties."""
+
+    def call(self) -> Call:
+        arguments = {"X": self.X, "y": self.y, "rounds": self.rounds, "eta": self.eta}
+        return Call("boost", arguments, effort=1 + self.rounds * len(self.y) / 5000)
+
+    def examine(self, value: Any) -> tuple[float, list[Tree]]:
+        if not (isinstance(value, list) and len(value) == 2 and isinstance(value[1], list)):
+            message = "The answer is not a number followed by a list of stumps."
+            raise wrong("boost_shape", message, value, "(start, stumps)")
+        start, stumps = value
+        if start != About(self.y.mean()):
+            raise wrong("start", "start is not the mean of y.", start, f"{self.y.mean():.6g}")
+        if len(stumps) != self.rounds:
+            message = f"{plural(self.rounds, 'round')} gave {plural(len(stumps), 'stump')}."
+            raise wrong("rounds", message, len(stumps), str(self.rounds))
+        F = np.full(len(self.y), float(start))
+        for number, stump in enumerate(stumps, start=1):
+            check_shape(stump, self.X.shape[1])
+            if self.audited:
+                self._check_round(number, stump, F)
+                F += self.eta * predictions(stump, self.X)
+        return start, stumps
+
+    def _check_round(self, number: int, stump: Tree, F: Array) -> None:
+        right = best_stump(self.X, self.y - F)
+        if {key: stump.get(key) for key in right} != roughly(right):
+            working = tuple(
+                f"{name:<6}{brief(values.round(4).tolist())}"
+                for name, values in (("y", self.y), ("F", F), ("y - F", self.y - F))
+            )
+            message = f"Stump {number} is not the fit to that round's residuals."
+            raise wrong("stump", message, stump, brief(roughly(right)), working=working)
+
+
+@dataclass(frozen=True, eq=False)
+class SumCase(Case):
+    start: float
+    stumps: list[Tree]
+    eta: float
+    X: Array
+
+    def call(self) -> Call:
+        effort = 1 + len(self.stumps) * len(self.X) / 5000
+        return Call("boost_predict", vars(self).copy(), effort=effort)
+
+    def terms(self) -> Array:
+        """Stumps x rows."""
+        return np.array([predictions(s, self.X) for s in self.stumps]).reshape(-1, len(self.X))
+
+    def examine(self, value: Any) -> list[float]:
+        terms = self.terms()
+        right = [About(total) for total in (self.start + self.eta * terms.sum(axis=0)).tolist()]
+        if numbers_in(value, len(right)) and value == right:
+            return list(value)
+        sum_ = " + ".join(f"{term:.4g}" for term in terms[:8, 0]) or "0"
+        working = (f"Row 0: {self.start:.4g} + {self.eta:g} * ({sum_}) = {right[0]}",)
+        raise wrong(
+            "sum", "These are not the model's numbers.", value, brief(right), working=working
+        )
+
+
+@cache
+def boost_cases(seed: int) -> list[BoostCase]:
+    rng = np.random.default_rng(seed)
+    settings = [(3, 0.5), (1, 0.3), (5, 0.1), (0, 0.5), (4, 0.8), (6, 0.25)]
+    cases = [BoostCase(rng.normal(size=(7, 1)), rng.normal(3, size=7), *both) for both in settings]
+    whole_numbers = np.array([3, 14, 159, 26, 5, 358])
+    return [*cases, BoostCase(np.arange(6.0)[:, None], whole_numbers, rounds=3, eta=0.3)]
+
+
+@cache
+def sum_cases(seed: int) -> list[SumCase]:
+    rng = np.random.default_rng(seed)
+
+    def stump() -> Tree:
+        return split(int(rng.integers(2)), 0.0, *map(leaf, rng.normal(size=2).tolist()))
+
+    return [
+        SumCase(1.5 + count, [stump() for _ in range(count)], 0.3, rng.integers(-2, 3, (4, 2)))
+        for count in (2, 3, 1, 0, 6)
+    ]
