@@ -94,3 +94,17 @@ def bench(session: nox.Session) -> None:
     """Measure each speed target beside its baseline."""
     prepare(session, "dev")
     session.run(PYTHON, "-m", "tools.dev.bench", *session.posargs)
+
+
+@nox.session
+def mutate(session: nox.Session) -> None:
+    """Check that the stages catch every mutant of the reference."""
+    prepare(session, "dev")
+    session.run(PYTHON, "tools/dev/mutate.py", *session.posargs)
+
+
+@nox.session
+def pictures(session: nox.Session) -> None:
+    """Make the pictures in the docs from real output."""
+    prepare(session, "dev")
+    session.run(PYTHON, "-m", "tools.dev.pictures")

@@ -3,12 +3,17 @@
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from forest_kata.course.paths import KIT
+from forest_kata.course.stages import CORE
+from forest_kata.course.stubs import solution_text
+from forest_kata.course.workspace import create
 
 CHECKER = (sys.executable, str(KIT / "tools" / "checker.py"))
 PYTEST = (sys.executable, "-m", "pytest", "-q")
@@ -30,6 +35,17 @@ def faster(work: str, ours: float, baseline: float, times: float) -> Row:
     return Row(
         work, f"{ours:.3f} s", f"{baseline:.3f} s", f"{ratio:.2f}x", f"{times:g}x", ratio >= times
     )
+
+
+@contextmanager
+def solved_workspace() -> Iterator[Path]:
+    """A throw-away workspace with the core finished, and its tests' bytecode compiled."""
+    with tempfile.TemporaryDirectory() as folder:
+        create(workspace := Path(folder))
+        for stage in CORE:
+            (workspace / "kata" / f"{stage.exercise}.py").write_text(solution_text(stage.exercise))
+        seconds(*PYTEST, "--collect-only", cwd=workspace)
+        yield workspace
 
 
 def seconds(*command: str | Path, cwd: Path = KIT, status: int = 0) -> float:

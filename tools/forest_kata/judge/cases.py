@@ -139,7 +139,7 @@ class VoteCase(Case):
         row = next(i for i, label in enumerate(self.winners) if value[i] != label)
         got, right, counts = value[row], self.winners[row], Counter(self.ballots[row])
         tied = is_label(got) and counts[got] == counts[right]
-        marks = {right: "right"} | ({got: "yours"} if is_label(got) else {})
+        marks = {right: "correct"} | ({got: "yours"} if is_label(got) else {})
         tally = [(brief(k), str(n), marks.get(k, "")) for k, n in sorted(counts.items())[:8]]
         evidence = replace(
             evidence,

@@ -23,7 +23,7 @@ def rows_table(X: Array, y: Array) -> Table:
 
 
 def gains_table(cuts: Cuts, yours: int | None, right: int | None) -> Table:
-    marks = {right: "right", yours: "yours" if yours != right else ""}
+    marks = {right: "correct", yours: "yours" if yours != right else ""}
     features = sorted(range(len(cuts.best)), key=lambda j: (j not in marks, -cuts.best[j]))
     shown = sorted(features[:MAX_FEATURES])
     gains = {cuts.best[j] for j in shown}

@@ -62,7 +62,7 @@ def table(content: Table) -> RenderableType:
     for header in content.headers:
         grid.add_column(safe(header), overflow="fold")
     for row in content.rows:
-        style = {"yours": "red", "right": "green"}.get(row[-1])
+        style = {"yours": "red", "correct": "green"}.get(row[-1])
         grid.add_row(*map(safe, row), style=style)
     return Group(safe(content.title, "cyan"), grid, *([safe(content.note)] if content.note else []))
 

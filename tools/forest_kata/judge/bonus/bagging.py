@@ -83,7 +83,7 @@ class OobCase(Case):
         if value == About(errors / covered):
             return value
         rows = tuple(
-            (str(row), brief(votes), brief(label), f"{verdicts[row]} ")
+            (str(row), brief(votes), brief(label), verdicts[row])
             for row, (votes, label) in enumerate(pairs[:10])
         )
         table = Table(("row", "out-of-bag votes", "label", ""), rows, "Row by row")

@@ -115,6 +115,9 @@ def boost_cases(seed: int) -> list[BoostCase]:
     settings = [(3, 0.5), (1, 0.3), (5, 0.1), (0, 0.5), (4, 0.8), (6, 0.25)]
     cases = [BoostCase(rng.normal(size=(7, 1)), rng.normal(3, size=7), *both) for both in settings]
     whole_numbers = np.array([3, 14, 159, 26, 5, 358])
+    repeats = rng.integers(4, size=(40, 3)) / 2
+    large = rng.normal(100 * repeats.sum(axis=1), 100)
+    cases.append(BoostCase(repeats, large, rounds=8, eta=0.7))
     return [*cases, BoostCase(np.arange(6.0)[:, None], whole_numbers, rounds=3, eta=0.3)]
 
 

@@ -1,0 +1,82 @@
+"""A full check against cold pytest, nox's overhead, and the time that each command takes."""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+
+import psutil
+
+from tools.dev.bench.measure import CHECKER, PYTEST, Row, faster, medians, seconds, solved_workspace
+
+NOX = (sys.executable, "-m", "nox", "-s")
+COMMANDS = [
+    ("check", "--help"),
+    ("init", "."),
+    ("check", "--stage", "predict"),
+    ("check",),
+    ("hint",),
+    ("solution", "grow", "--yes"),
+    ("quiz",),
+    ("lab",),
+    ("lab", "--sweep"),
+    ("reset", "bagging"),
+]
+
+
+def rows() -> list[Row]:
+    with solved_workspace() as workspace:
+        core = medians(
+            partial(seconds, *CHECKER, "check", cwd=workspace),
+            partial(seconds, *PYTEST, cwd=workspace),
+            repeats=9,
+        )
+    direct, cold, through_nox = medians(
+        partial(seconds, *CHECKER, "check", "--solutions"),
+        partial(seconds, *PYTEST, "--solutions"),
+        partial(seconds, *NOX, "check", "--", "--solutions"),
+        repeats=9,
+    )
+    extra, peak = through_nox - direct, _peak_megabytes(*CHECKER, "check", "--solutions")
+    return [
+        faster("Full check, the 7 core stages", core[0], core[1], 1),
+        faster("Full check, all 10 stages", direct, cold, 1),
+        Row("Full check, all processes' memory", f"{peak:.0f} MB", "", "", "300 MB", peak < 300),
+        Row(
+            "nox -s check",
+            f"{through_nox:.3f} s",
+            f"{direct:.3f} s",
+            f"{extra:+.2f} s",
+            "+0.4 s",
+            extra <= 0.4,
+        ),
+    ]
+
+
+def command_rows() -> list[Row]:
+    """Each command on a finished workspace: directly as ours, through nox as the baseline."""
+    found = []
+    with solved_workspace() as workspace:
+        nox = (*NOX[:-1], "-f", CHECKER[1].replace("tools/checker.py", "noxfile.py"), "-s")
+        for name, *options in COMMANDS:
+            direct, through_nox = medians(
+                partial(seconds, *CHECKER, name, *options, cwd=workspace),
+                partial(seconds, *nox, name, "--", *options, cwd=workspace),
+                repeats=3,
+            )
+            found.append(
+                Row(" ".join([name, *options]), f"{direct:.2f} s", f"nox: {through_nox:.2f} s", "")
+            )
+    return found
+
+
+def _peak_megabytes(*command: str) -> float:
+    peak = 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.02)
+    return peak / 2**20

@@ -1,0 +1,76 @@
+"""Mutates kata/solutions/ with cosmic-ray's operators, and lets the stages alone judge each mutant.
+
+A mutant that passes must be explained in mutants.toml.
+"""
+
+import sys
+import tomllib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from cosmic_ray.mutating import mutate_code
+from cosmic_ray.plugins import get_operator, operator_names
+
+from forest_kata.course.paths import SOLUTIONS
+from forest_kata.course.stages import EXERCISES, STAGES
+from forest_kata.judge.session import Judge, with_judge
+from forest_kata.learner.learner import Learner, core_count, start_processes
+from forest_kata.learner.solution import read_solution
+
+
+class Mutant(NamedTuple):
+    exercise: str
+    text: str
+    line: str
+    """The mutated line or, if one was removed, that line."""
+
+
+def mutants(exercise: str) -> Iterator[Mutant]:
+    original = (SOLUTIONS / f"{exercise}.py").read_text(encoding="utf-8")
+    operators = (get_operator(name) for name in operator_names())
+    for operator in (kind() for kind in operators if not kind.arguments()):
+        for occurrence in count():
+            if (text := mutate_code(original, operator, occurrence)) is None:
+                break
+            pairs = zip(original.splitlines(), text.splitlines(), strict=False)
+            if changed := next((new for old, new in pairs if old != new), None):
+                yield Mutant(exercise, text, " ".join(changed.partition("  #")[0].split()))
+
+
+def survivors(batch: Sequence[Mutant]) -> list[Mutant]:
+    reference = read_solution(SOLUTIONS)
+
+    def survives(judge: Judge, mutant: Mutant) -> bool:
+        source = replace(reference.modules[mutant.exercise], data=mutant.text.encode())
+        learner = Learner(
+            replace(reference, modules=reference.modules | {mutant.exercise: source}), processes
+        )
+        own = [stage for stage in STAGES.values() if stage.exercise == mutant.exercise]
+        # A bonus stage never counts against the core, so it may not rescue the core's tests.
+        stages = own if own[0].bonus else [s for s in STAGES.values() if not s.bonus]
+        return all(judge.run_stage(stage, learner, seed=0).status == "passed" for stage in stages)
+
+    with start_processes(1) as processes:
+        return with_judge(lambda judge: [mutant for mutant in batch if survives(judge, mutant)])
+
+
+def main() -> int:
+    everyone = [mutant for exercise in sys.argv[1:] or EXERCISES for mutant in mutants(exercise)]
+    with ProcessPoolExecutor() as pool:
+        batches = [everyone[start :: core_count()] for start in range(core_count())]
+        alive = sorted(mutant for batch in pool.map(survivors, batches) for mutant in batch)
+    reasons = tomllib.loads(Path(__file__).with_name("mutants.toml").read_text(encoding="utf-8"))
+    explained = {line for entry in reasons["survivor"] for line in entry["lines"]}
+    unexplained = [mutant for mutant in alive if mutant.line not in explained]
+    for mutant in unexplained:
+        print(f"{mutant.exercise}: {mutant.line}")
+    print(f"{len(everyone)} mutants, {len(alive)} survived, {len(unexplained)} unexplained")
+    return 1 if unexplained else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
