@@ -21,6 +21,14 @@ class Dataset:
     held_out_X: Array
     held_out_y: Array
     max_depth: int = 6
+    classes: tuple[str, ...] = ("0", "1")
+    """The name of each label. The labels themselves count up from 0."""
+    notes: tuple[str, ...] = ()
+    """What was done to a table to make it fit."""
+
+    @property
+    def width(self) -> int:
+        return len(self.features)
 
 
 def _divided(name: str, X: Array, y: Array) -> Dataset:
@@ -45,11 +53,14 @@ def draw_sparse(seed: int) -> Dataset:
     return _divided("sparse", X, X[:, 0] + 0.6 * X[:, 1] + 0.4 * rng.normal(size=rows) > 0)
 
 
+RECIPES = {"twins": draw_twins, "sparse": draw_sparse}
+
+
 @cache
 def shipped(name: str) -> Dataset:
     """A draw that is kept as a file, because NumPy does not promise stable random streams.
 
-    "twins" is draw 252, picked because it shows the effect well. "sparse" is draw 0.
+    "twins" is draw 252, picked because it shows the effect well. "sparse" is draw 6.
     """
     table = np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", delimiter=",", skiprows=1)
     return _divided(name, table[:, :-1], table[:, -1])
