@@ -1,5 +1,6 @@
-"""The datasets that are made from a recipe."""
+"""What a dataset is, and the ones that are made from a recipe."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 TRAINING_ROWS, HELD_OUT_ROWS = 150, 400
+TABLE_DEPTH = 12  # real tables have more rows and classes than six levels can tell apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,21 @@ class Dataset:
         return len(self.features)
 
 
-def _divided(name: str, X: Array, y: Array) -> Dataset:
+def held_out_rows(y: Array, seed: int) -> Array:
+    """Marks a random quarter of the rows of each class."""
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    by_class = shuffled[y[shuffled].argsort(kind="stable")]
+    return np.isin(np.arange(len(y)), by_class[3::4])
+
+
+def from_table(
+    name: str, features: Sequence[str], classes: Sequence[str], X: Array, y: Array, held: Array
+) -> Dataset:
+    parts = X[~held], y[~held], X[held], y[held]
+    return Dataset(name, tuple(features), *parts, TABLE_DEPTH, tuple(classes))
+
+
+def divided(name: str, X: Array, y: Array) -> Dataset:
     features = tuple(f"f{j}" for j in range(X.shape[1]))
     y, n = y.astype(int), TRAINING_ROWS
     return Dataset(name, features, X[:n], y[:n], X[n:], y[n:])
@@ -43,14 +59,14 @@ def draw_twins(seed: int) -> Dataset:
     signal = rng.normal(size=rows)
     X = rng.normal(size=(rows, 6))
     X[:, :2] = signal[:, None] + 0.3 * X[:, :2]
-    return _divided("twins", X, signal + 0.6 * X[:, 2] + 0.9 * rng.normal(size=rows) > 0)
+    return divided("twins", X, signal + 0.6 * X[:, 2] + 0.9 * rng.normal(size=rows) > 0)
 
 
 def draw_sparse(seed: int) -> Dataset:
     """Two of 30 features carry the signal."""
     rng, rows = np.random.default_rng(seed), TRAINING_ROWS + HELD_OUT_ROWS
     X = rng.normal(size=(rows, 30))
-    return _divided("sparse", X, X[:, 0] + 0.6 * X[:, 1] + 0.4 * rng.normal(size=rows) > 0)
+    return divided("sparse", X, X[:, 0] + 0.6 * X[:, 1] + 0.4 * rng.normal(size=rows) > 0)
 
 
 RECIPES = {"twins": draw_twins, "sparse": draw_sparse}
@@ -63,4 +79,4 @@ def shipped(name: str) -> Dataset:
     "twins" is draw 252, picked because it shows the effect well. "sparse" is draw 6.
     """
     table = np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", delimiter=",", skiprows=1)
-    return _divided(name, table[:, :-1], table[:, -1])
+    return divided(name, table[:, :-1], table[:, -1])

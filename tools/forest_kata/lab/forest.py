@@ -31,6 +31,10 @@ def effort_for(X: Array) -> float:
     return 1 + X.size / 200
 
 
+def predict_call(tree: dict[str, Any], X: Array) -> Call:
+    return Call("predict_tree", {"tree": tree, "x": X}, each_row=True, effort=effort_for(X))
+
+
 def bootstrap(data: Dataset, seed: int, tree: int) -> tuple[Array, np.random.Generator]:
     """Tree number `tree` gets the same rows and generator however many trees there are."""
     rng = np.random.default_rng([seed, tree])
@@ -52,12 +56,7 @@ def grow_forest(ask: Ask, data: Dataset, max_features: int, numbers: range, seed
     )
     missed = np.array([np.bincount(rows, minlength=len(data.y)) == 0 for rows, _ in samples])
     asked = [np.vstack([data.held_out_X, data.X[rows]]) for rows in missed]
-    answers = ask(
-        [
-            Call("predict_tree", {"tree": tree, "x": X}, each_row=True, effort=effort_for(X))
-            for tree, X in zip(trees, asked, strict=True)
-        ]
-    )
+    answers = ask(list(map(predict_call, trees, asked)))
     held_out = len(data.held_out_y)
     oob_predictions = np.zeros(missed.shape, dtype=data.y.dtype)
     oob_predictions[missed] = [label for labels in answers for label in labels[held_out:]]

@@ -1,10 +1,11 @@
 """Every statistic of a forest, defined once for the checker, the lab and the page."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from forest_kata.lab.datasets import Array
+from forest_kata.lab.datasets import Array, Dataset
 from forest_kata.lab.forest import Forest
 
 
@@ -26,41 +27,92 @@ class Statistics:
 
 
 def statistics(forest: Forest) -> Statistics:
-    data = forest.data
-    covered = forest.out_of_bag.any(axis=0)
-    oob_wrong = _vote(forest.oob_predictions, forest.out_of_bag) != data.y
-    roots = [int(tree["feature"]) for tree in forest.trees if "value" not in tree]
-    return Statistics(
-        max_features=forest.max_features,
-        trees=len(forest.trees),
-        oob_error=float(oob_wrong[covered].mean()) if covered.any() else None,
-        oob_rows=int(covered.sum()),
-        training_rows=len(data.y),
-        held_out_error=float((_vote(forest.held_out_predictions) != data.held_out_y).mean()),
-        tree_error=float((forest.held_out_predictions != data.held_out_y).mean()),
-        correlation=_mean_correlation(forest.held_out_predictions),
-        root_features=tuple(roots.count(j) for j in range(len(data.features))),
-    )
+    *_, whole = Tally(forest.data, forest.max_features).add(forest)
+    return whole
 
 
-def _vote(predictions: Array, voting: Array | bool = True) -> Array:
-    labels = np.unique(predictions)
-    counts = [((predictions == label) & voting).sum(axis=0) for label in labels]
-    winners: Array = labels[np.argmax(counts, axis=0)]
-    return winners
+class Tally:
+    """Running totals, so that each tree costs the same however many came before it."""
+
+    def __init__(self, data: Dataset, max_features: int) -> None:
+        self._data, self._max_features = data, max_features
+        self._labels = np.unique(data.y)
+        self._oob_votes = np.zeros((len(data.y), len(self._labels)), dtype=int)
+        self._covered = np.zeros(len(data.y), dtype=bool)
+        self._votes = np.zeros((len(data.held_out_y), len(self._labels)), dtype=int)
+        self._direction_sum = np.zeros(self._votes.size)
+        self._roots = [0] * data.width
+        self._trees = self._varying_trees = self._tree_mistakes = 0
+
+    def add(self, forest: Forest) -> Iterator[Statistics]:
+        """Count more trees in, and give the statistics so far after each."""
+        oob_ballots = _one_hot(forest.oob_predictions, self._labels) & forest.out_of_bag[..., None]
+        ballots = _one_hot(forest.held_out_predictions, self._labels)
+        mistakes = (forest.held_out_predictions != self._data.held_out_y).sum(axis=1).tolist()
+        directions, varies = _directions(ballots)
+        for number, tree in enumerate(forest.trees):
+            self._trees += 1
+            self._oob_votes += oob_ballots[number]
+            self._covered |= forest.out_of_bag[number]
+            self._votes += ballots[number]
+            self._tree_mistakes += mistakes[number]
+            self._direction_sum += directions[number]
+            self._varying_trees += bool(varies[number])
+            if "value" not in tree:
+                self._roots[int(tree["feature"])] += 1
+            yield self._so_far()
+
+    def _so_far(self) -> Statistics:
+        data, held_out_rows = self._data, len(self._data.held_out_y)
+        oob_rows = _count(self._covered)
+        oob_mistakes = _count((self._winners(self._oob_votes) != data.y) & self._covered)
+        return Statistics(
+            max_features=self._max_features,
+            trees=self._trees,
+            oob_error=oob_mistakes / oob_rows if oob_rows else None,
+            oob_rows=oob_rows,
+            training_rows=len(data.y),
+            held_out_error=_count(self._winners(self._votes) != data.held_out_y) / held_out_rows,
+            tree_error=self._tree_mistakes / (self._trees * held_out_rows),
+            correlation=self._mean_correlation(),
+            root_features=tuple(self._roots),
+        )
+
+    def _winners(self, votes: Array) -> Array:
+        winners: Array = self._labels[votes.argmax(axis=1)]  # a tie goes to the smaller label
+        return winners
+
+    def _mean_correlation(self) -> float | None:
+        count = self._varying_trees
+        if count < 2:
+            return None
+        # The squared length of the sum is the sum over all pairs, each tree with itself included.
+        return (float(self._direction_sum @ self._direction_sum) - count) / (count * (count - 1))
 
 
-def _mean_correlation(predictions: Array) -> float | None:
-    """Pearson's correlation of one-hot predictions, so that it ignores how labels are numbered.
+def correlations(predictions: Array) -> list[list[float | None]]:
+    """The correlation of each pair of trees, given one row of predictions a tree."""
+    directions, varies = _directions(_one_hot(predictions, np.unique(predictions)))
+    pairs = (directions @ directions.T).astype(object)
+    pairs[~np.outer(varies, varies)] = None
+    return list(pairs.tolist())
 
-    For two classes it is the ordinary one. A constant tree has none and is left out.
+
+def _one_hot(predictions: Array, labels: Array) -> Array:
+    return np.stack([predictions == label for label in labels], axis=-1)
+
+
+def _directions(ballots: Array) -> tuple[Array, Array]:
+    """A unit vector for each tree, such that the dot product of two is their correlation.
+
+    It is Pearson's correlation of one-hot predictions, which ignores how labels are numbered and
+    for two classes is the ordinary one. A constant tree has none: it gets zeros and False.
     """
-    one_hot = predictions[:, :, None] == np.unique(predictions)
-    centred = (one_hot - one_hot.mean(axis=1, keepdims=True)).reshape(len(predictions), -1)
+    centred = (ballots - ballots.mean(axis=1, keepdims=True)).reshape(len(ballots), -1)
     lengths = np.linalg.norm(centred, axis=1)
-    units = centred[lengths > 0] / lengths[lengths > 0, None]
-    count = len(units)
-    if count < 2:
-        return None
-    # The squared length of the sum is the sum over all pairs, each tree with itself included.
-    return float(((units.sum(axis=0) ** 2).sum() - count) / (count * (count - 1)))
+    varies = lengths > 0
+    return centred / np.where(varies, lengths, 1)[:, None], varies
+
+
+def _count(flags: Array) -> int:
+    return int(np.count_nonzero(flags))

@@ -1,0 +1,129 @@
+"""`lab`: experiments on the forests that somebody's code grows."""
+
+import json
+from argparse import Namespace
+from importlib.util import find_spec
+from math import isqrt
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from forest_kata.cli.options.lab import BUNDLED, DATA_NAMES
+from forest_kata.cli.processes import processes_for
+from forest_kata.errors import KataError
+from forest_kata.learner.learner import core_count
+from forest_kata.learner.target import Target, find_target
+from forest_kata.views import commands
+
+# NumPy and all that needs it are imported late, so that they load while the processes start.
+if TYPE_CHECKING:
+    from forest_kata.course.stages import Stage
+    from forest_kata.lab.datasets import Dataset
+    from forest_kata.lab.experiments import Draws, Sweep, Trial
+    from forest_kata.lab.grower import Grower
+
+_EXTRA = {"pandas": "pandas", "plotly": "plotly", "sklearn": "scikit-learn"}
+
+
+def run(options: Namespace) -> int:
+    target = find_target(options.path, options.solutions)
+    with processes_for(target, core_count(), options.unconfined) as processes:
+        from forest_kata.cli.growing import growing, stage_to_pass
+
+        data = _load(options)
+        _check_options(options, data)
+        if not options.solutions and (stage := stage_to_pass(target.solution, processes)):
+            raise KataError(_not_yet(stage, target))
+        with growing(target.solution, processes, options.seed) as grower:
+            result = _experiment(options, grower, data)
+    _print(options, target, data, result)
+    return 0
+
+
+def _load(options: Namespace) -> "Dataset":
+    from forest_kata.lab.datasets import RECIPES, shipped
+
+    name = options.data.lower().replace("_", "-")
+    if name in (*RECIPES, *BUNDLED) and options.target:
+        raise KataError("--target goes with a table of your own: --data FILE.csv --target COLUMN")
+    if name in RECIPES:
+        return shipped(name)
+    if name in BUNDLED:
+        _require("sklearn")
+        from forest_kata.lab.scikit import bundled
+
+        return bundled(name, options.seed)
+    if not Path(options.data).is_file():
+        raise KataError(f"There is no file named {options.data}. The datasets are {DATA_NAMES}.")
+    _require("pandas", "sklearn")
+    from forest_kata.lab.table import read_table
+
+    return read_table(Path(options.data), options.target, options.seed)
+
+
+def _require(*modules: str) -> None:
+    if missing := [_EXTRA[module] for module in modules if find_spec(module) is None]:
+        install = commands.python("-m", "pip", "install", *_EXTRA.values())
+        raise KataError(f"This needs {' and '.join(missing)}. To install the extras:\n{install}")
+
+
+def _check_options(options: Namespace, data: "Dataset") -> None:
+    from forest_kata.lab.datasets import RECIPES
+
+    if (options.features or 1) > data.width:
+        raise KataError(f"--features can be 1 to {data.width}, the features in {data.name}.")
+    if options.draws and data.name not in RECIPES:
+        raise KataError(f"--draws needs data that can be drawn again: {' or '.join(RECIPES)}.")
+    if options.draws and options.features == data.width:
+        raise KataError(f"All {data.width} features is bagging itself. Race it with fewer.")
+    if options.html:
+        from forest_kata.views.page import check_destination
+
+        _require("plotly")
+        check_destination(options.html)
+
+
+def _not_yet(stage: "Stage", target: Target) -> str:
+    return (
+        f"Pass stage {stage.number} ({stage.id}) first: the lab measures this code's own trees.\n"
+        f"See what to fix:    {commands.kit('check', *target.arguments)}\n"
+        f"Use the reference:  {commands.kit('lab', '--solutions')}"
+    )
+
+
+def _experiment(options: Namespace, grower: "Grower", data: "Dataset") -> "Trial | Sweep | Draws":
+    from forest_kata.lab import experiments
+
+    setting = grower, data, options.features or isqrt(data.width), options.trees
+    if options.html:
+        from forest_kata.lab.survey import survey
+        from forest_kata.views.page import write_page
+
+        measured = survey(*setting)
+        write_page(options.html, measured, "the reference" if options.solutions else "your code")
+        return measured.trial(measured.max_features, options.trees)
+    if options.draws:
+        return experiments.other_draws(*setting, options.draws)
+    return experiments.sweep(*setting) if options.sweep else experiments.trial(*setting)
+
+
+def _print(
+    options: Namespace, target: Target, data: "Dataset", result: "Trial | Sweep | Draws"
+) -> None:
+    if options.json:
+        from forest_kata.views.lab_json import lab_json
+
+        print(json.dumps(lab_json(data, options.seed, result)))
+        return
+    from forest_kata.views.console import make_console
+    from forest_kata.views.lab import print_lab, print_page_written
+
+    if options.html:
+        print_page_written(make_console(), data, options.html)
+        return
+    again = [
+        *target.arguments,
+        *(["--data", options.data] if data.name != "twins" else []),
+        *(["--target", options.target] if options.target else []),
+        *(["--seed", str(options.seed)] if options.seed else []),
+    ]
+    print_lab(make_console(), data, result, again)

@@ -1,0 +1,81 @@
+"""Grows many forests at once, a few trees at a time, so that memory does not grow with them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from forest_kata.lab.datasets import Array, Dataset
+from forest_kata.lab.forest import Ask, Forest, grow_forest
+from forest_kata.lab.statistics import Statistics, Tally
+
+BATCH_TREES, BATCH_CELLS = 25, 200_000
+SAMPLE_TREES = 30
+
+Progress = Callable[[str, float], None]
+"""Is told what is being done, and what share of it is finished."""
+
+
+class Plan(NamedTuple):
+    data: Dataset
+    max_features: int
+    trees: int
+    first_tree: int = 0
+    """Forests that must not share any randomness take different stretches of tree numbers."""
+
+
+@dataclass(eq=False)
+class Run:
+    """What is kept of a forest."""
+
+    first_tree: dict[str, Any]
+    history: list[Statistics] = field(default_factory=list)
+    """The statistics of the first tree, of the first two, and so on."""
+    sample: list[Array] = field(default_factory=list)
+    """The held-out predictions of the first few trees."""
+
+    @property
+    def final(self) -> Statistics:
+        return self.history[-1]
+
+
+@dataclass(frozen=True)
+class Grower:
+    ask: Ask
+    """Is called from all the pool's threads at once."""
+    pool: Executor
+    seed: int = 0
+    progress: Progress = lambda task, share: None
+
+    def runs(self, task: str, plans: Sequence[Plan]) -> list[Run]:
+        runs: list[Run] = []
+        for index, batch in self.batches(task, plans):
+            if index == len(runs):
+                runs.append(Run(batch.trees[0]))
+                tally = Tally(batch.data, batch.max_features)
+            run = runs[index]
+            run.history += tally.add(batch)
+            run.sample += list(batch.held_out_predictions[: SAMPLE_TREES - len(run.sample)])
+        return runs
+
+    def batches(self, task: str, plans: Sequence[Plan]) -> Iterator[tuple[int, Forest]]:
+        """Every plan's trees in order, as small forests, each with the index of its plan."""
+        jobs = [(index, numbers) for index, plan in enumerate(plans) for numbers in _divide(plan)]
+
+        def grow(job: tuple[int, range]) -> tuple[int, Forest]:
+            index, numbers = job
+            plan = plans[index]
+            return index, grow_forest(self.ask, plan.data, plan.max_features, numbers, self.seed)
+
+        done, total = 0, sum(plan.trees * plan.max_features for plan in plans)
+        self.progress(task, 0)
+        for index, batch in self.pool.map(grow, jobs):
+            done += len(batch.trees) * batch.max_features
+            self.progress(task, done / total)
+            yield index, batch
+
+
+def _divide(plan: Plan) -> list[range]:
+    size = max(1, min(BATCH_TREES, BATCH_CELLS // plan.data.X.size))
+    numbers = range(plan.first_tree, plan.first_tree + plan.trees)
+    return [numbers[start : start + size] for start in range(0, plan.trees, size)]
