@@ -9,7 +9,7 @@ import pandas as pd
 from forest_kata.errors import KataError
 
 Mark = Literal[".", ","]
-MAX_CATEGORIES = 30
+FEW_VALUES = 8
 LARGEST = 1e38  # scikit-learn computes in 32 bits
 _GROUPING: dict[Mark, str] = {".": ",", ",": "."}
 _PLAIN = str.maketrans("−", "-", "$€£%' \u00a0\u202f\u2019")
@@ -73,8 +73,8 @@ def _refuse_a_mixture(column: "pd.Series[str]", spellings: dict[str, str]) -> No
         for form in _PATTERNS.values()
     )
     odd = min(misfits, key=len)
-    few_values = len(spellings) <= MAX_CATEGORIES  # such as 1, 2, 3 and "more"
-    if not few_values and len(odd) < len(spellings) / 2:
+    # A few values such as 1, 2 and "more" are categories, and many misfits make it a code.
+    if len(spellings) > FEW_VALUES and len(odd) <= 2 + len(spellings) / 10:
         raise KataError(
             f"{_place(column, odd[0])}, unlike the numbers in the rest of the column. "
             "Correct the cell, or leave it empty."

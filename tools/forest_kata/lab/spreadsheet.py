@@ -4,6 +4,7 @@ import csv
 import io
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -17,8 +18,8 @@ MISSING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null")
 
 
 def folded(text: str) -> str:
-    """Text without the differences that people do not mean: letter case and spacing."""
-    return " ".join(text.casefold().split())
+    """Text without the differences that people do not mean: case, spacing, a final period."""
+    return " ".join(normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def read_cells(path: Path, target: str | None) -> tuple[pd.DataFrame, "pd.Series[str]"]:

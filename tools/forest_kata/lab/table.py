@@ -8,10 +8,11 @@ import pandas as pd
 
 from forest_kata.errors import KataError
 from forest_kata.lab.datasets import Array, Dataset, from_table, held_out_rows
-from forest_kata.lab.numbers import MAX_CATEGORIES, Mark, as_numbers, decimal_marks
+from forest_kata.lab.numbers import Mark, as_numbers, decimal_marks
 from forest_kata.lab.spreadsheet import check_size, folded, read_cells
 
 MIN_ROWS, MAX_CLASSES, MIN_ROWS_A_CLASS = 20, 50, 3
+MAX_CATEGORIES = 30
 Features = list[tuple[str, Array]]
 
 
@@ -33,14 +34,15 @@ def read_table(path: Path, target: str | None, seed: int) -> Dataset:
     features: Features = []
     for position, column in enumerate(columns, start=1):
         if column.name or column.notna().any():
-            made, note = _features(column.rename(column.name or f"column {position}"), marks, held)
+            column.name = column.name or f"column {position}"
+            made, note = _features(column, marks, held)
             features += made
             notes += [note] if note else []
             check_size(f"{path.name}, with a column for each text value,", len(y), len(features))
     if not features:
         raise KataError(" ".join([f"{path.name} has no column to predict from.", *notes]))
     names, values = zip(*features, strict=True)
-    # The path's name could be that of a built-in dataset, which must not be taken for it.
+    # Not the bare name, or a file called "twins" would be taken for that recipe.
     data = from_table(f"the table {path.name}", names, classes, np.column_stack(values), y, held)
     return replace(data, notes=tuple(notes))
 
@@ -76,6 +78,8 @@ def _features(column: "pd.Series[str]", marks: set[Mark], held: Array) -> tuple[
     name = str(column.name)
     if column[~held].isna().all():
         return [], f"{name!r} is left out: it is empty in the training rows."
+    if column.nunique(dropna=False) == 1:
+        return [], f"{name!r} is left out: it is the same in every row."
     numbers = as_numbers(column, marks)
     if numbers is None:
         return _text_features(column)

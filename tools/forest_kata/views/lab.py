@@ -20,6 +20,7 @@ def print_lab(
     console: Console, data: Dataset, result: Trial | Sweep | Draws, again: Sequence[str]
 ) -> None:
     """`again` are the arguments that choose the same code and data."""
+    steps: list[tuple[str, ...]]
     match result:
         case Trial():
             parts = _trial(console, data, result)

@@ -21,7 +21,8 @@ def progress_bar() -> Iterator[Progress]:
         line = bar.add_task("", total=1, visible=False)
 
         def show(task: str, share: float) -> None:
-            change = bar.update if share else bar.reset
-            change(line, description=task, completed=share, visible=True)
+            if not share:
+                bar.reset(line)
+            bar.update(line, description=task, completed=share, visible=True)
 
         yield show
