@@ -135,10 +135,10 @@ def test_challenges_at_their_edges(change, met):
 
 
 def test_the_sweep_picks_by_oob_error_and_knows_its_noise():
-    errors = {1: 0.4, 2: 0.2, 3: 0.2, 4: 0.26, 5: 0.27}
+    errors = {1: 0.4, 2: 0.2, 3: 0.2, 4: 0.29, 5: 0.3}
     sweep = Sweep([replace(SOME, max_features=k, oob_error=e) for k, e in errors.items()], {})
     assert sweep.pick.max_features == 2
-    assert sweep.noise == pytest.approx(2 * (0.2 * 0.8 / 150) ** 0.5, abs=0.001)
+    assert sweep.noise == pytest.approx(2 * (2 * 0.2 * 0.8 / 150) ** 0.5, abs=0.001)
     assert sweep.within_noise == [2, 3, 4]
 
 

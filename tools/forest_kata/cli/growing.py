@@ -69,5 +69,5 @@ def _value(call: Call, reply: Reply) -> Any:
         except Flaw as flaw:
             raise KataError(f"{failed}. {flaw.message}") from None
     elif not {int, float, bool}.issuperset(map(type, reply.value)):
-        raise KataError(f"{failed}. It returned something that is not one of the labels.")
+        raise KataError(f"{failed}. It returned something that is not a label.")
     return reply.value

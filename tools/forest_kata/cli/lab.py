@@ -1,5 +1,6 @@
 """`lab`: experiments on the forests that somebody's code grows."""
 
+import gc
 import json
 from argparse import Namespace
 from importlib.util import find_spec
@@ -57,7 +58,9 @@ def _load(options: Namespace) -> "Dataset":
     _require("pandas", "sklearn")
     from forest_kata.lab.table import read_table
 
-    return read_table(Path(options.data), options.target, options.seed)
+    data = read_table(Path(options.data), options.target, options.seed)
+    gc.collect()  # pandas leaves the text of every cell behind, in reference cycles
+    return data
 
 
 def _require(*modules: str) -> None:
@@ -99,7 +102,8 @@ def _experiment(options: Namespace, grower: "Grower", data: "Dataset") -> "Trial
         from forest_kata.views.page import write_page
 
         measured = survey(*setting)
-        write_page(options.html, measured, "the reference" if options.solutions else "your code")
+        author = f"the code in {options.path.resolve().name}" if options.path else "your code"
+        write_page(options.html, measured, "the reference" if options.solutions else author)
         return measured.trial(measured.max_features, options.trees)
     if options.draws:
         return experiments.other_draws(*setting, options.draws)

@@ -38,10 +38,10 @@ class Sweep:
 
     @property
     def noise(self) -> float:
-        """Two standard errors of the pick's OOB error, by Agresti and Coull, so never 0."""
-        rows = self.pick.oob_rows + 4
+        """Two standard errors of the difference between two OOB errors near the pick's."""
+        rows = self.pick.oob_rows + 4  # Agresti and Coull's extra rows: an error of 0 has noise too
         share = (_oob_error(self.pick) * self.pick.oob_rows + 2) / rows
-        return 2 * sqrt(share * (1 - share) / rows)
+        return 2 * sqrt(2 * share * (1 - share) / rows)
 
     @property
     def within_noise(self) -> list[int]:

@@ -1,7 +1,7 @@
 """Reads a column of numbers that may be written 1,234.5 or 1.234,5."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 import pandas as pd
@@ -10,6 +10,8 @@ from forest_kata.errors import KataError
 
 Mark = Literal[".", ","]
 FEW_VALUES = 8
+FileMarks = Callable[[], set[Mark]]
+"""Gives the whole file's `decimal_marks`, which few columns need."""
 LARGEST = 1e38  # scikit-learn computes in 32 bits
 _GROUPING: dict[Mark, str] = {".": ",", ",": "."}
 _PLAIN = str.maketrans("−", "-", "$€£%' \u00a0\u202f\u2019")
@@ -30,7 +32,7 @@ def decimal_marks(columns: Iterable["pd.Series[str]"]) -> set[Mark]:
     return {marks[0] for marks in fitting if len(marks) == 1}
 
 
-def as_numbers(column: "pd.Series[str]", file_marks: set[Mark]) -> "pd.Series[float] | None":
+def as_numbers(column: "pd.Series[str]", file_marks: FileMarks) -> "pd.Series[float] | None":
     """The column's numbers, or None if it is text. Missing cells become NaN."""
     spellings = _spellings(column)
     marks = _fitting_marks(spellings)
@@ -39,12 +41,12 @@ def as_numbers(column: "pd.Series[str]", file_marks: set[Mark]) -> "pd.Series[fl
         return None
     doubtful = [cell for cell, plain in spellings.items() if "," in plain or "." in plain]
     if len(marks) > 1 and doubtful:
-        if len(file_marks) != 1:
+        marks = list(file_marks())
+        if len(marks) != 1:
             raise KataError(
                 f"{_place(column, doubtful[0])}: is that a decimal mark, or does it separate "
                 "thousands? Save the numbers without separators, or with another decimal place."
             )
-        marks = list(file_marks)
     mark = marks[0]
     values = {
         cell: float(plain.replace(_GROUPING[mark], "").replace(mark, "."))

@@ -1,7 +1,6 @@
 """Reads a CSV file, as spreadsheets save them, into cells of text."""
 
 import csv
-import io
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
@@ -11,7 +10,7 @@ import pandas as pd
 from forest_kata.errors import KataError
 
 MAX_MEGABYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 50, 100_000, 1000, 2_000_000
-SEPARATORS = ",;\t|"
+ENCODING, SEPARATORS = "utf-8-sig", ",;\t|"
 HEADER_WITHIN = 30  # rows, to leave room for titles and remarks
 NAMES_LISTED = 40
 MISSING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null")
@@ -24,9 +23,13 @@ def folded(text: str) -> str:
 
 def read_cells(path: Path, target: str | None) -> tuple[pd.DataFrame, "pd.Series[str]"]:
     """The other columns, and the target. The index holds the spreadsheet's own row numbers."""
-    text = _read_text(path)
-    separator, above, names = _find_header(path, text, target)
-    cells = _parse(path, text, separator, above, len(names))
+    if path.stat().st_size > MAX_MEGABYTES * 10**6:
+        raise KataError(f"{path.name} is over {MAX_MEGABYTES} MB. Save a sample of its rows.")
+    try:
+        separator, above, names = _find_header(path, target)
+        cells = _parse(path, separator, above, len(names))
+    except UnicodeDecodeError:
+        raise KataError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
     cells = cells.apply(lambda column: column.str.strip())
     repeated_header = (cells == names).all(axis="columns")
     cells = cells.mask(cells.apply(lambda column: column.str.casefold().isin(MISSING)))
@@ -45,21 +48,13 @@ def check_size(name: str, rows: int, columns: int) -> None:
         )
 
 
-def _read_text(path: Path) -> str:
-    if path.stat().st_size > MAX_MEGABYTES * 10**6:
-        raise KataError(f"{path.name} is over {MAX_MEGABYTES} MB. Save a sample of its rows.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise KataError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-
-
-def _find_header(path: Path, text: str, target: str | None) -> tuple[str, int, list[str]]:
+def _find_header(path: Path, target: str | None) -> tuple[str, int, list[str]]:
     """The separator, the number of rows above the header, and the header's names.
 
     The header is the fullest of the first rows that name the target.
     """
-    lines = list(islice(io.StringIO(text), HEADER_WITHIN))
+    with path.open(encoding=ENCODING) as file:
+        lines = list(islice(file, HEADER_WITHIN))
     try:
         rows = [
             (separator, above, [" ".join(name.split()) for name in row])
@@ -88,12 +83,13 @@ def _is_nearly_full(names: list[str], width: int) -> bool:
     return len(names) == width and sum(map(bool, names)) > 1
 
 
-def _parse(path: Path, text: str, separator: str, above: int, width: int) -> pd.DataFrame:
+def _parse(path: Path, separator: str, above: int, width: int) -> pd.DataFrame:
     check_size(path.name, 0, width)
     try:
         # The header is read as a row, so that pandas refuses any row that is longer than it.
         cells = pd.read_csv(
-            io.StringIO(text),
+            path,
+            encoding=ENCODING,
             sep=separator,
             header=None,
             skiprows=above,

@@ -1,6 +1,7 @@
 """Turns somebody's own table into a dataset, and notes all that it had to do to it."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from forest_kata.errors import KataError
 from forest_kata.lab.datasets import Array, Dataset, from_table, held_out_rows
-from forest_kata.lab.numbers import Mark, as_numbers, decimal_marks
+from forest_kata.lab.numbers import FileMarks, as_numbers, decimal_marks
 from forest_kata.lab.spreadsheet import check_size, folded, read_cells
 
 MIN_ROWS, MAX_CLASSES, MIN_ROWS_A_CLASS = 20, 50, 3
@@ -28,7 +29,7 @@ def read_table(path: Path, target: str | None, seed: int) -> Dataset:
             f"and {path.name} has {len(answers)}."
         )
     columns = [column for _, column in cells.items()]
-    marks = decimal_marks(columns)
+    marks = cache(lambda: decimal_marks(columns))
     classes, y = _classes(answers, marks)
     held = held_out_rows(y, seed)
     features: Features = []
@@ -47,7 +48,7 @@ def read_table(path: Path, target: str | None, seed: int) -> Dataset:
     return replace(data, notes=tuple(notes))
 
 
-def _classes(answers: "pd.Series[str]", marks: set[Mark]) -> tuple[list[str], Array]:
+def _classes(answers: "pd.Series[str]", marks: FileMarks) -> tuple[list[str], Array]:
     numbers = as_numbers(answers, marks)
     classes, y = _categories(answers, numbers)
     if len(classes) < 2:
@@ -73,7 +74,7 @@ def _categories(
     return [" ".join(cell.split()) for cell in column.iloc[firsts]], codes
 
 
-def _features(column: "pd.Series[str]", marks: set[Mark], held: Array) -> tuple[Features, str]:
+def _features(column: "pd.Series[str]", marks: FileMarks, held: Array) -> tuple[Features, str]:
     """The features made of one column, and what the user should know about it."""
     name = str(column.name)
     if column[~held].isna().all():

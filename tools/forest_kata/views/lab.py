@@ -103,12 +103,12 @@ def _sweep_remarks(data: Dataset, sweep: Sweep) -> Iterator[str]:
         yield "On data this large some settings are skipped; --features K adds one."
     yield (
         f"\n\nOOB error picks {setting(pick.max_features, data.width).lower()}. On "
-        f"{pick.oob_rows} rows, luck alone moves it by up to {100 * sweep.noise:.1f} points,"
+        f"{pick.oob_rows} rows, luck alone can open a gap of {100 * sweep.noise:.0f} points,"
     )
     if len(close) == len(sweep.forests):
         yield "so all these differences are within noise: another --seed may pick another setting."
     elif len(close) > 1:
-        yield "so the settings marked ~ are within noise of the pick. The rest are worse."
+        yield "so the settings marked ~ are within noise of the pick."
     else:
         yield "and every other setting is worse by more than that."
 

@@ -99,7 +99,7 @@ function showVariance({ variance }, trees) {
     { name: "measured", y: measured, x0: 1, mode: "markers", marker: { color: ORANGE, size: 8 } },
     line("floor", predicted.map(() => floor), GREEN, { dash: "dash" }),
     line("bagging's floor", predicted.map(() => bagging.variance.floor), GREY, { width: 1.5 }),
-  ], { title: { text: "trees, T" }, type: "log", dtick: "D2" }, { range: [0, top] },
+  ], { title: { text: "trees, T" }, type: "log", tickvals: [1, 2, 5, 10, 20, 50, 100, 1000] }, { range: [0, top] },
   [{ type: "line", x0: trees, x1: trees, y0: 0, y1: top, line: { color: GREY, dash: "dot" } }]);
   byId("variance-note").textContent =
     `Here σ² = ${single.toFixed(3)} and ρ = ${rho.toFixed(2)}, so the floor is ${floor.toFixed(3)} ` +
