@@ -90,6 +90,7 @@ def _parse(path: Path, separator: str, above: int, width: int) -> pd.DataFrame:
         cells = pd.read_csv(
             path,
             encoding=ENCODING,
+            compression=None,
             sep=separator,
             header=None,
             skiprows=above,
