@@ -49,6 +49,7 @@ def test_the_core_is_enough(kata, workspace):
     assert done.returncode == 0
     assert re.search(r"OOB error .* on 150 of 150 rows", done.stdout)
     assert "kata/bagging.py" in done.stdout
+    assert re.search(r"Quiz .* quiz \w+", done.stdout)
 
 
 def test_a_wrong_tree_is_explained_and_can_be_reproduced(kata, workspace):

@@ -9,8 +9,6 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Page, sync_playwright
 
-from forest_kata.course.paths import KIT
-
 from .bench.measure import CHECKER
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
@@ -23,14 +21,10 @@ def offline_tab(width: int, height: int) -> Iterator[Page]:
         yield browser.new_page(viewport={"width": width, "height": height}, offline=True)
 
 
-def draw_page_picture(picture: Path = KIT / "docs" / "images" / "lab.png") -> None:
+def draw_page_picture(picture: Path) -> None:
     with TemporaryDirectory() as folder, offline_tab(1280, 720) as tab:
         page = Path(folder, "lab.html")
         command = [*CHECKER, "lab", "--solutions", "--features", "1", "--html", str(page)]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         tab.goto(page.as_uri())
         tab.screenshot(path=picture, full_page=True)
-
-
-if __name__ == "__main__":
-    draw_page_picture()

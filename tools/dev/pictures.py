@@ -8,7 +8,9 @@ from rich.console import Console
 from rich.text import Text
 
 from forest_kata.course.paths import KIT
-from tools.dev.bench.measure import CHECKER, solved_workspace
+
+from .bench.measure import CHECKER, solved_workspace
+from .page_picture import draw_page_picture
 
 IMAGES = KIT / "docs" / "images"
 
@@ -32,3 +34,4 @@ if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     checker_picture("checker.svg", "splits[j][1])", "(splits[j][1], j))")
     checker_picture("forests.svg", until="Bonus")
+    draw_page_picture(IMAGES / "lab.png")

@@ -9,8 +9,9 @@ from rich.console import Console
 from rich.table import Table
 
 from forest_kata.course.paths import KIT
-from tools.dev.bench import check, classroom, sweep, watch
-from tools.dev.bench.measure import Row
+
+from . import check, classroom, sweep, watch
+from .measure import Row
 
 PARTS: dict[str, Callable[[], list[Row]]] = {
     "watch": watch.rows,

@@ -1,14 +1,18 @@
 """A full check against cold pytest, nox's overhead, and the time that each command takes."""
 
-import subprocess
 import sys
-import time
-from contextlib import suppress
 from functools import partial
 
-import psutil
-
-from tools.dev.bench.measure import CHECKER, PYTEST, Row, faster, medians, seconds, solved_workspace
+from .measure import (
+    CHECKER,
+    PYTEST,
+    Row,
+    faster,
+    medians,
+    peak_megabytes,
+    seconds,
+    solved_workspace,
+)
 
 NOX = (sys.executable, "-m", "nox", "-s")
 COMMANDS = [
@@ -38,7 +42,7 @@ def rows() -> list[Row]:
         partial(seconds, *NOX, "check", "--", "--solutions"),
         repeats=9,
     )
-    extra, peak = through_nox - direct, _peak_megabytes(*CHECKER, "check", "--solutions")
+    extra, peak = through_nox - direct, peak_megabytes(*CHECKER, "check", "--solutions")
     return [
         faster("Full check, the 7 core stages", core[0], core[1], 1),
         faster("Full check, all 10 stages", direct, cold, 1),
@@ -69,14 +73,3 @@ def command_rows() -> list[Row]:
                 Row(" ".join([name, *options]), f"{direct:.2f} s", f"nox: {through_nox:.2f} s", "")
             )
     return found
-
-
-def _peak_megabytes(*command: str) -> float:
-    peak = 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.02)
-    return peak / 2**20

@@ -6,9 +6,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 from forest_kata.course.paths import KIT
 from forest_kata.course.stages import CORE
@@ -61,3 +63,16 @@ def medians(*timings: Callable[[], float], repeats: int = 5) -> list[float]:
     """Take the timings in turn, so that a busy moment weighs on all of them alike."""
     rounds = [[timing() for timing in timings] for _ in range(repeats)]
     return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def peak_megabytes(*command: str) -> float:
+    """The most resident memory that a command and its children hold at one time."""
+    process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+        time.sleep(0.02)
+    if process.returncode:
+        raise RuntimeError(f"{command} gave status {process.returncode}")
+    return peak / 10**6

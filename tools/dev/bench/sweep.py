@@ -1,14 +1,11 @@
 """The lab's speed and memory."""
 
 import shutil
-import subprocess
 import time
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
 from sklearn.ensemble import RandomForestClassifier
 
 from forest_kata.cli.growing import growing
@@ -18,7 +15,7 @@ from forest_kata.lab.experiments import sweep
 from forest_kata.learner.learner import start_processes
 from forest_kata.learner.solution import read_solution
 
-from .measure import CHECKER, Row, faster, medians, seconds
+from .measure import CHECKER, Row, faster, medians, peak_megabytes, seconds
 
 TEXTBOOK = """
 
@@ -98,18 +95,6 @@ def _memory_row(folder: Path) -> Row:
     X[:, -1] = X[:, 0] + X[:, 1] * X[:, 2] + X[:, -1] > 0
     table, header = folder / "table.csv", ",".join(f"c{j}" for j in range(TABLE_COLUMNS))
     np.savetxt(table, X, fmt="%.5f", delimiter=",", header=f"{header},label", comments="")
-    peak = _peak_megabytes(*CHECKER, "lab", "--solutions", "--data", str(table), "--target=label")
+    peak = peak_megabytes(*CHECKER, "lab", "--solutions", "--data", str(table), "--target=label")
     work = f"Memory of all processes, on {TABLE_ROWS:,} rows x {TABLE_COLUMNS} features"
     return Row(work, f"{peak:.0f} MB", "", f"{peak:.0f} MB", f"{MEGABYTES} MB", peak < MEGABYTES)
-
-
-def _peak_megabytes(*command: str) -> float:
-    process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(0.02)
-    if process.returncode:
-        raise RuntimeError(f"{command} gave status {process.returncode}")
-    return peak / 10**6

@@ -12,7 +12,8 @@ import psutil
 
 from forest_kata.course.stages import CORE, Stage
 from forest_kata.course.stubs import solution_text
-from tools.dev.bench.measure import CHECKER, PYTEST, Row, faster, medians, seconds, solved_workspace
+
+from .measure import CHECKER, PYTEST, Row, faster, medians, seconds, solved_workspace
 
 HAND_EXAMPLES = ("predict", "grow", "gini", "vote")
 # For each stage, an edit of the reference that fails there first.

@@ -1,7 +1,6 @@
 """Grows and scores a whole forest with the learner's functions, checking them on the way."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from forest_kata.judge.audit import winner
@@ -11,7 +10,7 @@ from forest_kata.judge.flaw import Flaw, is_label
 from forest_kata.judge.trees import check_shape, route
 from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.forest import Forest, grow_forest
-from forest_kata.lab.statistics import statistics
+from forest_kata.lab.statistics import Tally
 from forest_kata.learner.calls import Call, Reply
 
 # Earlier stages audit thousands of nodes. Here a sample is audited, and the rest must be sound.
@@ -43,11 +42,8 @@ def assert_votes_as_its_trees_do(yours: Examiner, forest: Forest) -> None:
 
 
 def error_by_size(forest: Forest, sizes: Sequence[int]) -> list[float]:
-    by_tree = "trees", "out_of_bag", "oob_predictions", "held_out_predictions"
-    firsts = (
-        replace(forest, **{name: getattr(forest, name)[:n] for name in by_tree}) for n in sizes
-    )
-    return [statistics(first).held_out_error for first in firsts]
+    growing = list(Tally(forest.data, forest.max_features).add(forest))
+    return [growing[size - 1].held_out_error for size in sizes]
 
 
 def _check_tree(call: Call, reply: Reply, labels: set[Any], audited: bool) -> None:

@@ -13,7 +13,7 @@ MAX_ITEMS = 2_000_000
 MAX_TEXT = 10_000
 TREE_KEYS = ("value", "feature", "threshold", "left", "right")
 CYCLE = "a reference back to a node above it"
-_ALWAYS_PLAIN = {float, bool, type(None)}
+_PLAIN = {int, float, bool, type(None)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,12 +34,14 @@ class Flattener:
         self._items = 0
 
     def flatten(self, value: Any) -> Any:
+        if type(value) in _PLAIN:
+            return value
+        if type(value) in (dict, list):  # the common cases first, since isinstance is slow
+            return self._container(value)
         if isinstance(value, np.generic):
             value = value.item()
-        if type(value) in _ALWAYS_PLAIN:
-            return value
         if isinstance(value, int):
-            return int(value) if value.bit_length() < 1000 else Opaque("a huge number")
+            return value if isinstance(value, bool) else int(value)
         if isinstance(value, str):
             return value[:MAX_TEXT]
         if isinstance(value, Real):
@@ -59,10 +61,11 @@ class Flattener:
         if not isinstance(value, tuple):
             self.containers[id(value)] = value
         self._above.add(id(value))
-        if isinstance(value, Mapping):
+        if isinstance(value, dict | Mapping):
             flat: Any = {str(key): self._entry(key, item) for key, item in value.items()}
-        elif isinstance(value, Sequence):
-            flat = [self.flatten(item) for item in value]
+        elif isinstance(value, list | Sequence):
+            plain = _PLAIN.issuperset(map(type, value))
+            flat = list(value if plain else map(self.flatten, value))
         else:
             flat = self.flatten(value.tolist())
         self._above.remove(id(value))

@@ -7,6 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from forest_kata.course.quiz import suggestion
 from forest_kata.course.stages import CORE, STAGES
 from forest_kata.judge.results import Problem, Report, StageResult, Status
 from forest_kata.learner.target import Target
@@ -133,5 +134,9 @@ def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
             ("Bonus", f"open {location(bonus)}" if bonus and own and bonus.file else ""),
             ("Next", commands.kit("lab", *target.arguments, "--sweep")),
         ]
+    passed = [result.id for result in report.stages if result.status == "passed"]
+    between_tasks = problem is None or problem.not_started
+    if own and between_tasks and (question := suggestion(target.workspace, passed)):
+        steps.insert(0, ("Quiz", commands.kit("quiz", question.id)))
     lines = [Text(f"{label:<8}", "cyan") + safe(step, "bold") for label, step in steps if step]
     return Text("\n").join(lines)
