@@ -75,6 +75,11 @@ class Examiner:
     def forest_predict(self, trees: list[Tree], X: ArrayLike) -> list[Any]:
         return list(self.answer(VoteCase(trees, np.array(X, dtype=float))))
 
+    def call(self, function: str, **arguments: Any) -> Any:
+        """For a function that has no Case: the test itself judges the value."""
+        call = Call(function, arguments)
+        return accept(call, self.learner.call(call))
+
     def answer(self, case: Case) -> Any:
         return self.answers([case])[0]
 

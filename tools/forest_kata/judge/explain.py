@@ -36,7 +36,9 @@ def rule_of(item: pytest.Item) -> str:
 def explain(error: BaseException, item: pytest.Item, stage: Stage, solution: Solution) -> Problem:
     rule = rule_of(item)
     title = (getattr(item, "obj", None).__doc__ or item.name).strip()
-    problem = Problem(stage.id, rule, title, RULES[rule].function, f"This does not hold. {error}")
+    problem = Problem(
+        stage.id, rule, title, RULES[rule].function, f"This rule does not hold. {error}".strip()
+    )
     if isinstance(error, Mistake):
         problem = replace(
             problem,

@@ -31,7 +31,7 @@ def problem_parts(problem: Problem) -> Iterator[RenderableType]:
         yield Group(safe(diagnosis.says, "bold yellow"), safe(diagnosis.why))
     evidence = problem.evidence
     yield labelled(
-        ("Rule", problem.test if problem.call else ""),
+        ("Rule", "" if problem.crashed and not problem.call else problem.test),
         ("Call", problem.call),
         ("Problem", problem.message),
         ("Got", evidence.got),
