@@ -39,6 +39,15 @@ def voting(pick):
     return VOTE, f"(lambda v: {pick})({VOTES})"
 
 
+STEPPING = f"""{NUMPY}
+def stepping(rng, width, size):
+    drawn = set()
+    for j in rng.integers(width, size=size):
+        while j % width in drawn:
+            j += 1
+        drawn.add(j % width)
+    return drawn
+"""
 GAIN = "gini(y) - p * gini(a) - (1 - p) * gini(b)"
 
 # (the stage that must fail, the diagnosis, the edits), by exercise.
@@ -48,6 +57,7 @@ MISTAKES = {
         ("predict", "predict_equal_goes_right", WALK, WALK.replace("<=", "<")),
         ("predict", "predict_sides_swapped", WALK, WALK.replace("<=", ">")),
         ("predict", "predict_inexact", WALK, WALK + " + 1e-9"),
+        ("predict", "predict_inexact", '<= tree["threshold"]', '<= x.dtype.type(tree["threshold"])'),
         ("predict", "predict_wrong_column", 'x[tree["feature"]]', "x[0]"),
         ("predict", "label_zero", '"value" not in tree', 'not tree.get("value")'),
         ("predict", "predict_stops_short", "while ", "if "),
@@ -96,6 +106,7 @@ MISTAKES = {
          f"LEAVES.setdefault(majority(y), {LEAF})"),
         ("grow", "random_answers", ARRAYS, "rows = np.random.randint(len(y), size=len(y)); X, y = X[rows], y[rows]"),
         ("gini", "first_useful_feature", CHOOSE, "max(features, key=lambda j: splits[j][1] > 0)"),
+        ("gini", "good_enough_ends_search", CHOOSE, "max(features, key=lambda j: min(splits[j][1], 0.49))"),
         ("gini", "tie_to_highest", CHOOSE, "max(features, key=lambda j: (splits[j][1], j))"),
         ("gini", "tie_by_threshold", CHOOSE, "max(features, key=lambda j: (splits[j][1], splits[j][0] or 0))"),
         ("gini", "gains_rounded", CHOOSE, "max(features, key=lambda j: round(splits[j][1], 6))"),
@@ -114,6 +125,8 @@ MISTAKES = {
         ("subsets", "subset_too_large", DRAW, "sorted(rng.permutation(features)[: max_features + 1])"),
         ("subsets", "draw_not_uniform", DRAW,
          "sorted(np.argsort(rng.random(len(features)) + 0.1 * np.array(features))[:max_features])"),
+        ("subsets", "draw_not_uniform", DRAW, "sorted(stepping(rng, len(features), max_features))", NUMPY, STEPPING),
+        ("subsets", "numpy_integer_ignored", "if max_features is not None", "if isinstance(max_features, int)"),
         ("subsets", "subset_position_stored", '"feature": feature', '"feature": features.index(feature)'),
         ("subsets", "falls_back", "    if threshold is None:\n",
          "    if threshold is None and max_features:\n        return grow(X, y, max_depth, depth=depth)\n"

@@ -89,12 +89,21 @@ def test_close_to_the_threshold(yours, threshold):
     assert yours.predict_tree(tree, [threshold - 1e-9, 9.0]) == 1
 
 
+@rule("boundary")
+def test_a_row_of_whole_numbers(yours):
+    """A row may hold integers, while the thresholds lie between them."""
+    tree = split(0, -1.5, leaf(1), split(1, 1.5, leaf(2), leaf(3)))
+    assert [yours.predict_tree(tree, row) for row in ([-2, 0], [-1, 1], [-1, 2])] == [1, 2, 3]
+
+
 @rule("leaf_labels")
 @pytest.mark.parametrize("label", [0, -1, 2.5, "oak", "7", "", 2**53 + 1])
 def test_any_label(yours, label):
     """A label comes back as it is, even if it is 0, negative, a float or a string."""
     assert yours.predict_tree(leaf(label), [1.0, 2.0]) == label
-    assert yours.predict_tree(split(0, 2.5, leaf(label), leaf(label)), [1.0, 2.0]) == label
+    other = leaf("ash" if isinstance(label, str) else 9)
+    assert yours.predict_tree(split(0, 2.5, leaf(label), other), [1.0, 2.0]) == label
+    assert yours.predict_tree(split(0, 2.5, other, leaf(label)), [4.0, 2.0]) == label
 
 
 @rule("predict_purity")

@@ -50,6 +50,14 @@ def test_a_child_chooses_its_own_feature(yours):
 
 
 @rule("split")
+def test_a_useless_feature_can_become_useful(yours):
+    """A feature that gains nothing at the root is tried again further down."""
+    rows = [[0, 0], [0, 1], [0, 0], [0, 1], [1, 0], [1, 1]]
+    tree = yours.grow(rows, [1, 1, 1, 2, 2, 1], max_depth=9)
+    assert tree["right"] == split(1, 0.5, leaf(2), leaf(1))
+
+
+@rule("split")
 def test_whole_numbers(yours):
     """X may hold integers, while a threshold lies between them."""
     case = GrowCase(np.array([[-1], [-2], [-3], [-4]]), np.array([1, 1, 2, 2]), max_depth=5)

@@ -79,12 +79,27 @@ def test_a_narrow_win_is_a_win(yours, reds, blues, better, worse):
     assert_prefers(yours, reds, blues, better, worse)
 
 
+@rule("best_gain")
+def test_nearly_perfect_is_not_good_enough(yours):
+    """A split that misplaces one row in a thousand still loses to a perfect one."""
+    assert_prefers(yours, 500, 500, better=(500, 0), worse=(500, 1))
+
+
 @rule("feature_ties")
 def test_a_tie_between_features(yours):
     """Of features with equal gains, the lowest index wins."""
     column = np.array(WORKED)
     assert yours.grow(table(column, column), COLOURS, max_depth=1)["feature"] == 0
     assert yours.grow(table([5, 9, 9, 9], *[column] * 11), COLOURS, max_depth=1)["feature"] == 1
+
+
+@rule("feature_ties")
+@pytest.mark.parametrize("width", [6, 20, 70, 300])
+def test_many_tied_features(yours, width):
+    """However many features tie, and wherever they stand, the lowest index wins."""
+    for tied in np.random.default_rng(width).random((4, width)) < 0.6:
+        X = table(*(WORKED if strong else [5, 9, 9, 9] for strong in tied))
+        assert yours.grow(X, COLOURS, max_depth=1)["feature"] == tied.argmax()
 
 
 @rule("feature_ties")

@@ -79,6 +79,13 @@ def test_any_labels(yours, a, b):
     assert yours.forest_predict(trees, [[1], [3], [2]]) == [a, b, a]
 
 
+@rule("vote_labels")
+def test_rows_of_whole_numbers(yours):
+    """X may hold integers, while the thresholds and the labels are not."""
+    case = VoteCase([split(0, -1.5, leaf(0.25), leaf(0.5))], np.array([[-2], [-1]]))
+    assert yours.answer(case) == [0.25, 0.5]
+
+
 @rule("vote_purity")
 def test_nothing_is_remembered(yours):
     """Each call holds new elections, with the trees and rows that it is given now."""

@@ -33,24 +33,26 @@ def splits(tree):
 
 @rule("subset_draw")
 @pytest.mark.parametrize(
-    ("grades", "size"),
+    ("grades", "size", "trees"),
     [
-        ([4, 3, 2, 1], 1),
-        ([1, 2, 3, 4], 2),
-        ([4, 2, 3, 1], 2),
-        ([2, 5, 1, 4, 3], 3),
-        ([1, 2, 3, 4], 3),
-        ([3, 1, 9, 4, 7, 2, 8, 5, 6], 2),
+        ([4, 3, 2, 1], 1, 100),
+        ([2, 5, 1, 4, 3], 3, 100),
+        ([1, 2, 3, 4], 3, 100),
+        ([3, 1, 9, 4, 7, 2, 8, 5, 6], 2, 100),
+        # Home-made draws tend to favour the first pair, or neighbours, and only slightly.
+        ([1, 2, 3, 4], 2, 400),
+        ([4, 2, 3, 1], 2, 600),
+        ([1, 3, 2, 4], 2, 600),
     ],
 )
-def test_the_best_of_a_fair_draw(yours, grades, size):
+def test_the_best_of_a_fair_draw(yours, grades, size, trees):
     """The root takes the best of max_features different features, drawn fairly from them all."""
     case = GrowCase(*graded(grades), max_depth=1, max_features=size, seed=yours.seed)
     chances = {
         f"the root used f{j}": chance_of_winning(grade - 1, len(grades), size)
         for j, grade in enumerate(grades)
     }
-    assert_frequencies(yours, case, root, chances)
+    assert_frequencies(yours, case, root, chances, trees)
 
 
 @rule("subset_draw")
@@ -59,6 +61,14 @@ def test_a_subset_of_everything(yours, grades):
     """When max_features is the number of features, none is ever left out."""
     size = len(grades)
     yours.assert_right_on([GrowCase(*graded(grades), 1, size, seed) for seed in range(25)])
+
+
+@rule("subset_draw")
+def test_a_numpy_integer(yours):
+    """A max_features that comes out of an array is not silently ignored."""
+    case = GrowCase(*graded([1, 2]), max_depth=1, max_features=np.int64(1), seed=yours.seed)
+    if not yours.mistake_on(case):  # refusing it with an error is allowed
+        assert_frequencies(yours, case, root, {"the root used f0": 0.5}, trees=20)
 
 
 @rule("subset_ties")

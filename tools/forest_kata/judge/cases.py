@@ -88,6 +88,11 @@ class GrowCase(Case):
             value, self.X, self.y, self.max_depth - self.depth, self.max_features, self.exact
         )
 
+    def ranked(self) -> "GrowCase":
+        """The same case with each column's values numbered in order."""
+        ranks = np.column_stack([_ranks(column) for column in self.X.T])
+        return replace(self, X=ranks.astype(self.X.dtype))
+
     def smaller(self) -> Iterator[Case]:
         X, y = self.X, self.y
         for rows in _without_a_block(len(y)):
@@ -102,9 +107,8 @@ class GrowCase(Case):
             yield replace(self, depth=0, max_depth=self.max_depth - self.depth)
         for max_depth in range(self.depth + 1, min(self.max_depth, self.depth + 4)):
             yield replace(self, max_depth=max_depth)
-        ranks = np.column_stack([_ranks(column) for column in X.T]).astype(X.dtype)
-        if not np.array_equal(ranks, X):
-            yield replace(self, X=ranks)
+        if not np.array_equal((ranked := self.ranked()).X, X):
+            yield ranked
         if y.tolist() != _ranks(y).tolist():
             yield replace(self, y=_ranks(y))
 

@@ -13,7 +13,7 @@ from forest_kata.judge.trees import Tree, nodes, place
 from forest_kata.learner.calls import Reply
 
 # A right solution reaches a surprise of s with a probability below 2 * exp(-s).
-SUSPICIOUS, DAMNING = 4.5, 24.0
+DAMNING = 24.0
 MAX_DOUBLINGS = 6
 
 
@@ -49,7 +49,7 @@ def assert_frequencies(
             counts.update(seen[key])
         surprises = {event: surprise(counts[event], grown, p) for event, p in chances.items()}
         oddest = sorted(chances, key=lambda event: -surprises[event])
-        if surprises[oddest[0]] < SUSPICIOUS:
+        if surprises[oddest[0]] < 1 + math.log(len(chances)):  # as odd as the oddest usually is
             return
         if surprises[oddest[0]] > DAMNING:
             rows = tuple(

@@ -5,6 +5,7 @@ A wrong diagnosis is worse than none, so every step here may give up.
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from forest_kata.course.mistakes import Diagnosis, catalogue
 from forest_kata.judge.cases import Case, GrowCase, PredictCase, VoteCase
@@ -16,6 +17,7 @@ from forest_kata.judge.diagnosis.rivals import Lineup, name_rival
 from forest_kata.judge.diagnosis.subsets import name_subset_mistake
 from forest_kata.judge.examiner import Examiner, Mistake
 
+NEIGHBOURS = 8  # variants of the failing case, in case no probe resembles it
 LINEUPS: dict[type[Case], Lineup] = {
     PredictCase: predict_rivals.LINEUP,
     GrowCase: grow_rivals.LINEUP,
@@ -41,7 +43,7 @@ def _name(mistake: Mistake, examiner: Examiner) -> str | None:
     if isinstance(case, GrowCase) and case.max_features:
         if without_subsets := examiner.mistake_on(replace(case, max_features=None)):
             return _name(without_subsets, examiner)
-        name = name_subset_mistake(examiner.learner)
+        name = name_subset_mistake(examiner.learner, case, mistake.kind)
     elif isinstance(case, GrowCase) and _right_without_rng(case, examiner):
         name = "rng_without_subsets"
     elif case and (lineup := LINEUPS.get(type(case))):
@@ -59,5 +61,5 @@ def _investigate(case: Case, lineup: Lineup, examiner: Examiner) -> str | None:
     learner = examiner.learner
     if inconsistent := name_inconsistency(learner, case, lineup.probes()):
         return inconsistent
-    seen = observe(learner, [case, *lineup.probes()])
+    seen = observe(learner, [case, *islice(case.smaller(), NEIGHBOURS), *lineup.probes()])
     return name_rival(seen, lineup) or name_symptom(seen) or name_contrast(learner, seen)

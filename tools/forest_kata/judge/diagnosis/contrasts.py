@@ -60,6 +60,10 @@ def name_contrast(learner: Learner, seen: Sequence[Observation]) -> str | None:
         return "label_type"
     if isinstance(wrong[0], GrowCase) and cured_by(lambda c: replace(c, X=c.X.astype(float))):
         return "integer_data"
+    if isinstance(wrong[0], GrowCase) and cured_by(GrowCase.ranked):
+        return "depends_on_values"
+    if isinstance(wrong[0], PredictCase) and all(one.outcome is None for one in seen if one.flaw):
+        return "predict_sometimes_none"
     if isinstance(wrong[0], VoteCase) and not any(
         one.flaw for one in observe(learner, _row_by_row(wrong[0]))
     ):

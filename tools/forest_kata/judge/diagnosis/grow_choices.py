@@ -126,6 +126,10 @@ def with_margin(margin: float) -> list[Choose]:
     return [lambda o: keep_unless_beaten(o, 0), lambda o: keep_unless_beaten(o, -1)]
 
 
+def first_above(gain: float, options: list[Option]) -> Option | None:
+    return next((option for option in options if option.gain >= gain), best(options))
+
+
 def until_useless(options: list[Option]) -> Option | None:
     gains = [option.gain for option in options]
     return best(options[: gains.index(0)] if 0 in gains else options)

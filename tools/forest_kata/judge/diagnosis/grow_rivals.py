@@ -47,6 +47,16 @@ def _first_labels(node: Node, side: str) -> Node:
     return replace(node, y=y[: len(node.y)] if side == "left" else y[len(y) - len(node.y) :])
 
 
+def _sorted_apart(node: Node) -> Node:
+    return replace(node, X=np.sort(node.X, axis=0), y=np.sort(node.y))
+
+
+def _useful_so_far(node: Node) -> list[int]:
+    if node.parent is None:
+        return list(range(node.X.shape[1]))
+    return [j for j in _useful_so_far(node.parent) if node.parent.cuts.best[j]]
+
+
 def _mixing(part: str, source: Callable[[list[Option]], Option]) -> list[Model]:
     """One part of the split comes from a column that did not win."""
 
@@ -116,6 +126,16 @@ _CHOOSING: dict[str, Sequence[Model]] = {
     ),
     "rows_counted_as_columns": each("columns", lambda node: range(len(node.X))),
     "searches_all_rows": each("search", lambda node, j: search(node.root, j)),
+    "labels_sorted_alone": each(
+        "search",
+        lambda node, j: search(_sorted_apart(node), j),
+        lambda node, j: search(replace(node, y=np.sort(node.y)), j),
+        lambda node, j: search(replace(node, X=np.sort(node.X, axis=0)), j),
+    ),
+    "useless_features_dropped": each("columns", _useful_so_far),
+    "good_enough_ends_search": each(
+        "choose", *over((0.3, 0.4, 0.45, 0.475, 0.49), choices.first_above)
+    ),
     "feature_used_once": each(
         "columns",
         lambda node: [j for j in range(node.X.shape[1]) if j not in node.used],

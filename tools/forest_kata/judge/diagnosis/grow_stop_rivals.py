@@ -69,7 +69,7 @@ STOPPING: dict[str, Sequence[Model]] = {
     + each("smallest_side", 2, 3, 5),
     "nearly_pure_stops": each(
         "settled",
-        *over((0.2, 0.1, 0.05, 0.01), lambda low, node: choices.gini(node.y) < low),
+        *over((0.2, 0.1, 0.05, 0.01, 0.005), lambda low, node: choices.gini(node.y) < low),
         *over((0.9, 0.95, 0.99), lambda high, node: max(choices.shares(node.y)) >= high),
     ),
     "purity_from_two_rows": each(

@@ -72,6 +72,20 @@ def _none_when_equal(case: PredictCase) -> Any:
     return None if any(met) else label
 
 
+def _in_the_rows_type(case: PredictCase) -> Any:
+    return Walker(threshold=lambda path: case.x.dtype.type(path[-1]["threshold"]))(case)
+
+
+def _without_else(case: PredictCase) -> Any:
+    node = case.tree
+    while "value" not in node:
+        value = case.x[node["feature"]]
+        node = node["left"] if value <= node["threshold"] else node
+        if "value" not in node and value > node["threshold"]:
+            node = node["right"]
+    return node["value"]
+
+
 _STOPPING_SHORT: list[Callable[[Tree, int], bool]] = [
     *(partial(_at_most, steps) for steps in (1, 2, 3, 5, 10, 20, 32, 50, 64, 100)),
     lambda node, depth: depth == 1,
@@ -100,7 +114,7 @@ def _probes() -> list[PredictCase]:
         stump = split(1, threshold, leaf(1), leaf(2))
         offsets = [0, 0.3, -0.3, 2e-4, 2e-7, 2e-10, 2e-13]
         probes += [PredictCase(stump, np.array([9, threshold + offset])) for offset in offsets]
-    return probes
+    return [*probes, PredictCase(split(0, -0.5, leaf(1), leaf(2)), np.array([0]))]
 
 
 LINEUP = Lineup(
@@ -115,7 +129,7 @@ LINEUP = Lineup(
             Walker(goes_left=lambda value, threshold: False),
         ],
         "predict_tests_equality": [Walker(goes_left=operator.eq)],
-        "predict_inexact": [Walker(goes_left=compare) for compare in INEXACT],
+        "predict_inexact": [*(Walker(goes_left=compare) for compare in INEXACT), _in_the_rows_type],
         "predict_drops_sign": [
             Walker(goes_left=lambda value, threshold: abs(value) <= threshold),
             Walker(goes_left=lambda value, threshold: abs(value) <= abs(threshold)),
@@ -141,6 +155,7 @@ LINEUP = Lineup(
         "predict_answer_lost": [
             Walker(loses_answer=sides) for sides in (("left",), ("right",), ("left", "right"))
         ],
+        "predict_steps_twice": [_without_else],
         "returns_nothing": [lambda case: None],
         "predict_returns_leaf": [Walker(answer=lambda node: node)],
         "label_converted": [Walker(answer=partial(_converted, to)) for to in CONVERSIONS],

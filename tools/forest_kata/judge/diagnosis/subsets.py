@@ -26,9 +26,19 @@ Splits = dict[Way, int]
 """The feature at each split of one tree."""
 
 
-def name_subset_mistake(learner: Learner) -> str | None:
+def name_subset_mistake(learner: Learner, case: GrowCase, kind: str) -> str | None:
     steps = _mixed_up_numbers, _source_of_randomness, _draw, _between_splits, _other_shapes
-    return next(filter(None, (step(learner) for step in steps)), None)
+    name = next(filter(None, (step(learner) for step in steps)), None)
+    if (
+        name
+        or kind != "frequency"
+        or not _fit(_roots(learner, graded(UP), 2, STUMPS), RIGHT, UP, 2)
+    ):
+        return name
+    # Every tree was a possible one and nothing is grossly wrong, so the odds are slightly off.
+    if type(case.max_features) is not int:
+        return "numpy_integer_ignored"
+    return "draw_not_uniform" if case.max_depth == 1 else "draws_not_independent"
 
 
 def _grown(

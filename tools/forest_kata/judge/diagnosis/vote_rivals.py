@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,14 @@ def _slicing(*slices: slice) -> list[Model]:
     return [Voter(trees=operator.itemgetter(part)) for part in slices]
 
 
+def _longest_run(votes: list[Any]) -> Any:
+    return min((-len(list(run)), label) for label, run in groupby(votes))[1]
+
+
+def _counted_in(kind: type[np.integer[Any]], votes: list[Any]) -> Any:
+    return max(sorted(set(votes)), key=lambda label: np.array(votes.count(label)).astype(kind))
+
+
 def _distinct(trees: list[Tree]) -> list[Tree]:
     return list({repr(tree): tree for tree in trees}.values())
 
@@ -67,7 +75,13 @@ def _probes() -> list[VoteCase]:
         )
         for n, names in enumerate(labels.LABEL_SETS * 6)
     ]
-    polls = [[0] * 60 + [1] * 61, [1, 1, 1, 2, 2, 3, 3, 3, 3], [3, 2, 2, 3, 1], [2, 3, 2, 3]]
+    polls = [
+        [0] * 60 + [1] * 61,
+        [1] * 260 + [0] * 9,
+        [1, 1, 1, 2, 2, 3, 3, 3, 3],
+        [3, 2, 2, 3, 1],
+        [2, 3, 2, 3],
+    ]
     probes += [VoteCase([leaf(vote) for vote in poll], np.zeros((1, 1))) for poll in polls]
     near = np.array([[0.1], [0.1 + 2e-4], [0.1 + 2e-13], [0.0]])
     return [*probes, VoteCase([split(0, 0.1, leaf("elm"), leaf("maple"))], near)]
@@ -82,6 +96,10 @@ LINEUP = Lineup(
         "vote_tie_to_larger": _picking(labels.TIE_TO_LARGER),
         "vote_tie_as_text": _picking(labels.TIE_AS_TEXT),
         "vote_uncounted": _picking(labels.EXTREME),
+        "vote_longest_run": _picking([_longest_run]),
+        "vote_count_overflows": _picking(
+            [partial(_counted_in, kind) for kind in (np.uint8, np.int8)]
+        ),
         "vote_rarest": _picking(labels.RAREST),
         "vote_averaged": _picking(labels.AVERAGE),
         "vote_labels_as_positions": _picking(labels.BINCOUNT),
