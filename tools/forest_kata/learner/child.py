@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any, NoReturn
 
@@ -89,7 +90,8 @@ class _Server:
         finally:
             # Also reached when the judge dies and the pipe closes.
             if hasattr(os, "killpg"):
-                os.killpg(0, signal.SIGKILL)
+                with suppress(OSError):
+                    os.killpg(0, signal.SIGKILL)
             os._exit(1)
 
     def _send(self, reply: Reply) -> None:

@@ -1,7 +1,10 @@
 """How much time and memory a call may use, and the meter that watches it."""
 
+import math
+import os
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
@@ -9,6 +12,8 @@ from forest_kata.learner.calls import Accident
 
 # Where the system cannot tell a sleeping process from one waiting for a busy core.
 WALL_CLOCK_FACTOR = 30
+MAX_SCRATCH_MEGABYTES = 64
+MAX_SCRATCH_FILES = 200
 
 
 @dataclass(frozen=True)
@@ -16,14 +21,19 @@ class Limits:
     seconds: float = 2.0
     """Of CPU time, for a call on a small input. Larger inputs get more: see `Call.effort`."""
     megabytes: int = 512
+    total_seconds: float = math.inf
+    """For all calls together."""
+    answer_bytes: float = math.inf
+    """For the answers to one batch of calls, which the judge has to hold in its own memory."""
 
 
 class Meter:
     """Charges a call for computing and for sleeping, but not for waiting on a loaded machine."""
 
-    def __init__(self, pid: int, limits: Limits) -> None:
+    def __init__(self, pid: int, limits: Limits, scratch: Path | None = None) -> None:
         self._process = psutil.Process(pid)
         self._limits = limits
+        self._scratch = scratch
         self._looked = time.monotonic()
         self._cpu = self._spent = self._waited = self._allowed = 0.0
         self._fresh = True
@@ -54,6 +64,30 @@ class Meter:
         self._cpu, self._fresh = cpu, False
         if megabytes > self._limits.megabytes:
             return Accident("memory", f"over {self._limits.megabytes} MB")
-        if max(self._spent, self._waited / WALL_CLOCK_FACTOR) > self._allowed:
-            return Accident("time", f"{self._allowed:.2g} seconds")
+        if self._scratch and _overfull(self._scratch):
+            most = f"{MAX_SCRATCH_FILES} files or {MAX_SCRATCH_MEGABYTES} MB"
+            return Accident("memory", f"it wrote over {most}")
+        if self.charged > self._allowed:
+            return Accident("time", f"{self._allowed:.3g} seconds")
         return None
+
+    @property
+    def charged(self) -> float:
+        """The seconds that the current call has cost so far."""
+        return max(self._spent, self._waited / WALL_CLOCK_FACTOR)
+
+
+def _overfull(scratch: Path) -> bool:
+    waiting, files, size = [str(scratch)], 0, 0
+    try:
+        while waiting:
+            with os.scandir(waiting.pop()) as entries:
+                for entry in entries:
+                    files, size = files + 1, size + entry.stat(follow_symlinks=False).st_size
+                    if files > MAX_SCRATCH_FILES or size > MAX_SCRATCH_MEGABYTES * 2**20:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+    except OSError as error:  # a file may vanish while we look, but may not be hidden from us
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False

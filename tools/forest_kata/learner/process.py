@@ -18,6 +18,7 @@ from forest_kata.learner.subprocesses import RoomMaker, Subprocess, open_room
 
 TICK = 0.02
 LAST_WORDS_SECONDS = 0.3
+SMALL_ANSWER_BYTES = 16_000  # enough for a tree and all that its call may print
 
 
 class Cancelled(BaseException):
@@ -38,6 +39,8 @@ class LearnerProcess:
         self.cancel = cancel or threading.Event()
         self._solution: Solution | None = None
         self._meter: Meter | None = None
+        self._seconds_spent = 0.0
+        self._bytes_left = self._limits.answer_bytes
         self._child = Subprocess(make_room)
 
     def __enter__(self) -> Self:
@@ -59,16 +62,26 @@ class LearnerProcess:
 
     def run(self, calls: Sequence[Call]) -> list[Reply]:
         """After `Cancelled`, restart before running more."""
-        self._meter = self._meter or Meter(self._wait_until_ready(), self._limits)
+        if overdue := self._overdue():
+            return [overdue]
+        if self._meter is None:
+            self._meter = Meter(self._wait_until_ready(), self._limits, self._child.scratch)
         self._child.send(list(calls))
+        self._bytes_left = self._limits.answer_bytes
         replies = []
         for call in calls:
-            replies.append(self._reply(call, self._meter))
+            replies.append(self._overdue() or self._reply(call, self._meter))
+            self._seconds_spent += self._meter.charged
             if accident := replies[-1].accident:
                 if accident.fatal:
                     self.restart()
                 break
         return replies
+
+    def _overdue(self) -> Reply | None:
+        if self._seconds_spent <= self._limits.total_seconds:
+            return None
+        return Reply(accident=Accident("time", f"{self._limits.total_seconds:g} seconds in all"))
 
     def _wait_until_ready(self) -> int:
         """The id of the interpreter, which on Windows is not that of the process we started."""
@@ -92,6 +105,9 @@ class LearnerProcess:
                     frames = words.accident.frames if words.accident else ()
                     return Reply(accident=replace(limit, frames=frames), printed=words.printed)
                 if line:
+                    self._bytes_left -= max(0, len(line) - SMALL_ANSWER_BYTES)
+                    if self._bytes_left < 0:
+                        return Reply(accident=Accident("memory", "its answers are far too large"))
                     return decode(line, call)
         except (EOFError, psutil.Error):
             with suppress(subprocess.TimeoutExpired):

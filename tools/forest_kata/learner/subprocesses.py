@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +28,8 @@ _ENVIRONMENT = {
     "MPLBACKEND": "agg",
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
 }
+# Linux ends a confined process along with the thread that started it, so that thread must last.
+_STARTER = ThreadPoolExecutor(1)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Room:
     """A command that the interpreter is run through."""
     environment: Mapping[str, str] = field(default_factory=lambda: os.environ)
     folder: Path | None = None
+    """A scratch folder to work in, whose size is limited."""
     seal: Callable[[], None] | None = None
     """Pickled, and called in the process while it has one thread and none of the solution."""
 
@@ -54,7 +58,9 @@ class Subprocess:
     def __init__(self, make_room: RoomMaker) -> None:
         self._cleanup = ExitStack()
         room = self._cleanup.enter_context(make_room())
-        self.popen = subprocess.Popen(
+        self.scratch = room.folder
+        self.popen = _STARTER.submit(
+            subprocess.Popen,
             [*room.wrapper, sys.executable, "-P", "-c", _BOOT, str(PACKAGE.parent)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -62,7 +68,7 @@ class Subprocess:
             env={**room.environment, **_ENVIRONMENT},
             cwd=room.folder,
             start_new_session=True,
-        )
+        ).result()
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=500)
         self._unread = bytearray()
