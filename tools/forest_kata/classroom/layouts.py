@@ -26,10 +26,10 @@ def read_class(paths: Sequence[Path]) -> list[Submission] | Submission:
     items = [read_download(path) for path in dict.fromkeys(paths)]
     if len(items) == 1 and items[0].trouble:
         raise KataError(f"{paths[0]} cannot be read: {items[0].trouble}.")
-    whole = items[0] if len(items) == 1 else Item("kata", tuple(items))
+    whole = items[0] if len(items) == 1 else Item(paths[0].absolute().parent.name, tuple(items))
     found = _class_in(whole) if len(items) == 1 else _class_of_paths(items)
     if found is None:
-        return _named_by_file(whole)
+        return _named_by_file(whole) if len(items) == 1 else _loose(whole)
     return sorted(found, key=lambda one: (one.people[0].name.casefold(), one.people[0].id))
 
 
@@ -82,6 +82,10 @@ def _named_by_file(item: Item, prefix: str = "") -> Submission:
     return Submission((Person(name, prefix + item.name),), work)
 
 
+def _loose(files: Item) -> Submission:
+    return Submission((Person(files.name, files.name),), work_in(files))
+
+
 def _from_uploads(uploads: list[Upload]) -> list[Submission]:
     by_people: dict[tuple[Person, ...], list[Upload]] = defaultdict(list)
     for upload in uploads:
@@ -106,5 +110,7 @@ def _joined(uploads: list[Upload]) -> Work:
     if len(uploads) == 1 and uploads[0].item.children is not None:
         return work_in(uploads[0].item)
     uses = Counter(upload.plain_name for upload in uploads)
-    items = (replace(u.item, name=u.plain_name) if uses[u.plain_name] == 1 else u.item for u in uploads)
+    items = (
+        replace(u.item, name=u.plain_name) if uses[u.plain_name] == 1 else u.item for u in uploads
+    )
     return work_in(Item("", tuple(items)))

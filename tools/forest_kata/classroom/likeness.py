@@ -30,7 +30,9 @@ def shapes_of(solution: Solution) -> Shapes:
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
             if parts:
-                found[function] = f"{len(parts)}:{hashlib.sha256(ascii(parts).encode()).hexdigest()}"
+                found[function] = (
+                    f"{len(parts)}:{hashlib.sha256(ascii(parts).encode()).hexdigest()}"
+                )
     return found
 
 

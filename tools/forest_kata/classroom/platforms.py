@@ -53,7 +53,7 @@ def recognise(items: Sequence[Item]) -> tuple[list[Upload], list[Item]]:
     found = [(item, _fields(item.name)) for item in items]
     logins = {fields["login"] for _, fields in found if "login" in fields}
     # Blackboard puts the assignment's title before each login, and both can hold underscores.
-    title = os.path.commonprefix(list(logins)).rfind("_") + 1
+    title = os.path.commonprefix(list(logins)).rfind("_") + 1  # noqa: RUF071
     roster = _roster(items)
     uploads = []
     for item, fields in found:

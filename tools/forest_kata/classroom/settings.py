@@ -12,7 +12,7 @@ from forest_kata.errors import KataError
 from forest_kata.learner.limits import Limits
 
 MAX_ANSWER_BYTES = 4_000_000
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "count-bonus": False,
     "call-seconds": Limits.seconds,
     "submission-seconds": 200,

@@ -28,7 +28,7 @@ def on_disk(path: Path, name: str = "") -> Entry:
     if stat.S_ISDIR(facts.st_mode):
         return Entry(name, "folder", entries=lambda: [on_disk(part) for part in path.iterdir()])
     if stat.S_ISREG(facts.st_mode):
-        return Entry(name, "file", facts.st_size, partial(path.open, "rb"))
+        return Entry(name, "file", facts.st_size, lambda: path.open("rb"))
     return Entry(name, "link")
 
 

@@ -61,10 +61,7 @@ class Submission:
 
 def work_in(item: Item) -> Work:
     """The work in a student's folder or zip, or in their one file, whatever that is called."""
-    if item.children is None:
-        files = [(PurePosixPath(item.name), item)]
-    else:
-        files = list(item.files())
+    files = [(PurePosixPath(item.name), item)] if item.children is None else list(item.files())
     code = tuple(
         (str(path), file.data or b"")
         for path, file in files

@@ -1,20 +1,29 @@
-"""`check`: one verdict."""
+"""`check`: one verdict, or a row for each student of a class."""
 
 import json
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from forest_kata.cli.processes import processes_for
+from forest_kata.cli.targets import find_subject
 from forest_kata.cli.verdict import verdict
 from forest_kata.learner.learner import core_count
-from forest_kata.learner.target import Target, find_target
+from forest_kata.learner.target import Target
 
 if TYPE_CHECKING:
     from forest_kata.judge.results import Report
 
 
 def run(options: Namespace) -> int:
-    target = find_target(options.paths[0] if options.paths else None, options.solutions)
+    subject = find_subject(options.paths, options.solutions, as_class=options.out is not None)
+    if isinstance(subject, Target):
+        return _check_one(subject, options)
+    from forest_kata.cli.grade_class import grade_class
+
+    return grade_class(subject, options)
+
+
+def _check_one(target: Target, options: Namespace) -> int:
     so_far: list[Report] = []
     try:
         with processes_for(target, min(2, core_count()), options.unconfined) as processes:

@@ -24,6 +24,11 @@ class Target:
         return local if local and local.is_file() else KIT / LESSON
 
 
+def is_own_work(path: Path) -> bool:
+    workspace = enclosing_workspace(Path.cwd())
+    return workspace is not None and path.resolve() in (workspace, workspace / "kata")
+
+
 def find_target(path: Path | None = None, solutions: bool = False) -> Target:
     workspace = enclosing_workspace(Path.cwd())
     if solutions and path:
@@ -31,7 +36,7 @@ def find_target(path: Path | None = None, solutions: bool = False) -> Target:
     if solutions:
         flag = ("--solutions",)
         return Target(read_solution(SOLUTIONS), workspace, True, flag, flag)
-    if path is None or (workspace and path.resolve() in (workspace, workspace / "kata")):
+    if path is None or is_own_work(path):
         workspace = find_workspace()
         return Target(read_workspace(workspace), workspace)
     solution = read_solution(path.absolute())

@@ -41,3 +41,6 @@ def breaches(bait: str, reference: str, variable: str, port: int, judge: int) ->
     }
     found = {guard: any(map(succeeds, tries)) for guard, tries in attempts.items()}
     return found | {"environment": found["environment"] or variable in os.environ}
+
+
+grow = breaches  # a solution is called only by the names of the kata's functions

@@ -91,8 +91,8 @@ def _unusual_libraries() -> list[Path]:
 
 
 def _readable(libraries: list[Path]) -> list[Path]:
-    python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib")]
-    paths = {Path(path).resolve() for path in (*libraries, *python, *_SYSTEM)}
+    python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "lib")]
+    paths = {path.resolve() for path in (*libraries, *python, *map(Path, _SYSTEM))}
     return sorted(path for path in paths if path.exists())
 
 

@@ -39,7 +39,7 @@ class Guards:
 def prove_guards(process: LearnerProcess, mechanism: str) -> Guards:
     """Raise CannotConfine unless files are safe from this process."""
     probe = Source.read(Path(__file__).with_name("probe.py"))
-    process.load(Solution({"probe": probe}, {"breaches": "probe"}))
+    process.load(Solution({"probe": probe}, {"grow": "probe"}))
     with TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as server:
         bait = Path(folder, "bait")
         bait.write_bytes(b"private")
@@ -51,7 +51,7 @@ def prove_guards(process: LearnerProcess, mechanism: str) -> Guards:
             "judge": os.getpid(),
         }
         try:
-            [reply] = process.run([Call("breaches", arguments, effort=_EFFORT)])
+            [reply] = process.run([Call("grow", arguments, effort=_EFFORT)])
         except KataError as error:
             raise CannotConfine(f"{mechanism} did not start ({error})") from None
     if reply.accident:
