@@ -20,8 +20,8 @@ class Examination:
     """The report's, but with each side effect moved to the one rule that forbids it."""
     supplied: tuple[str, ...]
     """The functions for which later stages used the reference."""
-    unattempted: frozenset[str]
-    """The stages about subsets in which the code never drew one."""
+    undrawn: frozenset[str]
+    """The stages about subsets in which the code never drew one from `rng`."""
 
 
 def examine(judge: Judge, process: Runner, solution: Solution, seed: int) -> Examination:
@@ -29,7 +29,7 @@ def examine(judge: Judge, process: Runner, solution: Solution, seed: int) -> Exa
     learner = Learner(solution, [proctor])
     results: list[StageResult] = []
     outcomes: list[Outcome] = []
-    unattempted = set()
+    undrawn = set()
     for stage in STAGES.values():
         for function in _to_supply(stage, outcomes, learner.solution):
             proctor.forgive(function)
@@ -42,9 +42,9 @@ def examine(judge: Judge, process: Runner, solution: Solution, seed: int) -> Exa
             proctor.overlooks_side_effects = False
         outcomes += side_effects or results[-1].outcomes
         if proctor.asked_for_subsets and not proctor.drew_subsets:
-            unattempted.add(stage.id)
+            undrawn.add(stage.id)
     report = Report(tuple(results), seed)
-    return Examination(report, tuple(outcomes), learner.solution.supplied, frozenset(unattempted))
+    return Examination(report, tuple(outcomes), learner.solution.supplied, frozenset(undrawn))
 
 
 def _to_supply(stage: Stage, outcomes: list[Outcome], solution: Solution) -> list[str]:

@@ -17,7 +17,10 @@ from forest_kata.judge.results import Problem
 _STAGE_OF = {rule.id: stage for stage in STAGES.values() for rule in stage.rules}
 # A function's first rule is its main job, such as following splits down to a leaf.
 _MAIN_RULE = {rule.function: rule.id for rule in reversed(RULES.values())}
+_RNG_RULE = "subset_rng"
 TOGETHER = "together"
+# Counted in the course's own weights, so that what is excused does not depend on the settings.
+EXCUSED_PER_POINT_EARNED = 2
 
 
 @dataclass(frozen=True)
@@ -62,34 +65,50 @@ def mark_rules(examination: Examination, settings: Settings) -> list[Mark]:
 
 def _excused(failed: dict[str, Problem], examination: Examination) -> dict[str, str]:
     """Each excused rule, with the rule that is charged in its place."""
-    # No function is excused more than it earned outright, going by the course's own weights.
     allowance: dict[str, float] = defaultdict(float)
-    for rule in RULES.keys() - failed.keys():
-        allowance[group_of(rule)] += RULES[rule].points
+    for rule in RULES.values():
+        if rule.id not in failed:
+            allowance[group_of(rule.id)] += EXCUSED_PER_POINT_EARNED * rule.points
     payers = _payers(failed)
     excused: dict[str, str] = {}
     for rule, problem in failed.items():
-        stage, function = _STAGE_OF[rule], problem.function
-        # The first function is the reference's by now, if the student's own was broken.
-        needed = {function, *(stage.functions[1:] if group_of(rule) == TOGETHER else ())}
-        works = not any(_MAIN_RULE[name] in failed for name in needed)
         payer = payers.get(_bug(problem), rule)
         if payer == rule and group_of(rule) == TOGETHER:
             # These stages try everything again, so they meet any bug that was found before.
-            payer = next(other for other in failed if failed[other].function == function)
-        attempted = stage.id not in examination.unattempted and not problem.not_started
-        if payer != rule and works and attempted and RULES[rule].points <= allowance[function]:
-            allowance[function] -= RULES[rule].points
+            # A forest's poor statistics point at no one function.
+            anybody = not problem.call and not problem.crashed
+            payer = next(r for r, p in failed.items() if anybody or p.function == problem.function)
+        function, points = failed[payer].function, RULES[rule].points
+        # The first function is the reference's by now, if the student's own was broken.
+        needed = {function, *(_STAGE_OF[rule].functions[1:] if group_of(rule) == TOGETHER else ())}
+        works = all(_does_its_main_job(name, failed) for name in needed)
+        attempted = _attempted(problem, examination)
+        if payer != rule and works and attempted and points <= allowance[function]:
+            allowance[function] -= points
             excused[rule] = excused.get(payer, payer)
     return excused
+
+
+def _does_its_main_job(function: str, failed: dict[str, Problem]) -> bool:
+    """Or fails at it only through a mistake that is known to be about something narrower."""
+    main = _MAIN_RULE[function]
+    return main not in failed or _rule_named(failed[main]) not in (None, main)
+
+
+def _attempted(problem: Problem, examination: Examination) -> bool:
+    draws_elsewhere = _rule_named(problem) == _RNG_RULE
+    return not problem.not_started and (draws_elsewhere or problem.stage not in examination.undrawn)
+
+
+def _rule_named(problem: Problem) -> str | None:
+    return problem.diagnosis.rule if problem.diagnosis else None
 
 
 def _payers(failed: dict[str, Problem]) -> dict[Hashable, str]:
     """For each bug, the rule that its diagnosis names, or else the first that it broke."""
     payers: dict[Hashable, str] = {}
     for rule, problem in failed.items():
-        named = problem.diagnosis is not None and problem.diagnosis.rule == rule
-        if (bug := _bug(problem)) and (named or bug not in payers):
+        if (bug := _bug(problem)) and (_rule_named(problem) == rule or bug not in payers):
             payers[bug] = rule
     return payers
 

@@ -21,6 +21,8 @@ WIDTH = 80
 def feedback_text(grade: Grade) -> str:
     console = _page()
     parts: list[RenderableType] = [_points(grade.marks)]
+    if any(mark.charged_to for mark in grade.marks):
+        parts.append(Text("* Fails too, through a bug that is charged only once."))
     if grade.supplied:
         names = " and ".join(grade.supplied)
         parts.append(Text(f"Later stages were run with a working {names} in place of yours."))
@@ -62,7 +64,7 @@ def _points(marks: list[Mark]) -> Table:
     ):
         table.add_row("", group)
         for mark in members:
-            remark = " (fails, but that bug is charged once)" if mark.charged_to else ""
+            remark = " *" if mark.charged_to else ""
             points = f"{mark.points:g} / {mark.max_points:g}"
             table.add_row(points, f"  {RULES[mark.rule].title}{remark}")
     return table
