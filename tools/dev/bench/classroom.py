@@ -13,8 +13,7 @@ import psutil
 from forest_kata.course.stages import CORE
 from forest_kata.course.stubs import solution_text
 from forest_kata.learner.learner import core_count
-
-from .measure import CHECKER, PYTEST, Row, faster, seconds
+from tools.dev.bench.measure import CHECKER, PYTEST, Row, faster, seconds
 
 MAX_MEGABYTES, MAX_GROWTH = 300, 11
 

@@ -25,7 +25,7 @@ _busy = threading.Lock()
 
 def grade_all(works: Iterable[Work], terms: Terms, jobs: int) -> Generator[Graded]:
     """Grades as they finish, but none before the reference has passed on the same terms."""
-    reference, wanted = reference_work(), dict.fromkeys(works)
+    reference, wanted = reference_work(terms.settings), dict.fromkeys(works)
     held: list[Graded] = []
     proven = False
     with closing(_surviving(deque({reference: None} | wanted), terms, jobs)) as results:

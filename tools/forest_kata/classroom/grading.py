@@ -10,6 +10,7 @@ from forest_kata.classroom.settings import Settings
 from forest_kata.classroom.submissions import Obstacle, Work, ambiguity
 from forest_kata.classroom.terms import Terms
 from forest_kata.course.paths import SOLUTIONS
+from forest_kata.course.stages import EXERCISE_OF
 from forest_kata.errors import KataError
 from forest_kata.judge.results import Report
 from forest_kata.judge.session import Judge
@@ -43,8 +44,10 @@ def grade(
     return Grade(examination.report, marks, examination.supplied, shapes_of(solution))
 
 
-def reference_work() -> Work:
-    files = sorted(SOLUTIONS.glob("*.py"))
+def reference_work(settings: Settings) -> Work:
+    """The reference for every function that earns points."""
+    exercises = {EXERCISE_OF[rule.function] for rule in settings.rules}
+    files = [SOLUTIONS / f"{exercise}.py" for exercise in sorted(exercises)]
     return Work(tuple((f"kata/{file.name}", file.read_bytes()) for file in files))
 
 

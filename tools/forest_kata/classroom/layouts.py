@@ -63,6 +63,8 @@ def _is_one_solution(items: list[Item]) -> bool:
     names = {item.name.lower() for item in items}
     if not items or "kata" in names or len(names & EXERCISE_FILES) > 1:
         return True
+    if any(file.trouble for _, file in Item("", tuple(items)).files()):
+        return False  # it may be another student's
     near = [item for item in items if item.children is None or item.name.lower() in _CODE_FOLDERS]
     nearby, everywhere = _definitions(near), _definitions(items)
     if not everywhere:  # such as one file with a misspelt function, and a report

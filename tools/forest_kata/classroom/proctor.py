@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from forest_kata.learner.calls import Call, Reply, Runner
 from forest_kata.learner.solution import Solution
 
@@ -32,7 +34,7 @@ class Proctor:
             return [self._given_up[first.function]]
         rng = first.keywords.get("rng") if "max_features" in first.keywords else None
         before = rng and rng.bit_generator.state
-        replies = self._process.run(calls)
+        replies = self._process.run([*map(_apart, calls)] if self.overlooks_side_effects else calls)
         if rng:
             self.asked_for_subsets = True
             self.drew_subsets |= rng.bit_generator.state != before
@@ -51,3 +53,9 @@ class Proctor:
         self._fatal_in_a_row[function] = earlier + fatal
         if self._fatal_in_a_row[function] >= MAX_FATAL_IN_A_ROW:
             self._given_up[function] = replies[-1]
+
+
+def _apart(call: Call) -> Call:
+    """With arrays of its own, so that changing them cannot spoil another call of the batch."""
+    copies = {k: v.copy() for k, v in call.arguments.items() if isinstance(v, np.ndarray)}
+    return replace(call, arguments=call.arguments | copies)

@@ -45,7 +45,8 @@ def _grade_upload(root: Path, seed: int, unconfined: bool) -> None:
     terms = agree_terms(root.resolve() / "source", [root], seed, unconfined)
 
     def reference_then_upload(judge: Judge) -> Grade | Obstacle:
-        require_full_marks(grade(judge, reference_work(), terms), terms.settings)
+        reference = grade(judge, reference_work(terms.settings), terms)
+        require_full_marks(reference, terms.settings)
         return grade(judge, work, terms)
 
     results = gradescope_results(with_judge(reference_then_upload))

@@ -37,6 +37,8 @@ class Meter:
         self._looked = time.monotonic()
         self._cpu = self._spent = self._waited = self._allowed = 0.0
         self._fresh = True
+        self.total = 0.0
+        """The seconds charged over the life of the process."""
 
     def start(self, effort: float) -> None:
         """Begin a call. Its clock starts at the first look, so quick calls cost no system call."""
@@ -57,9 +59,11 @@ class Meter:
             megabytes = self._process.memory_info().rss / 2**20
         if status == psutil.STATUS_ZOMBIE and not self._fresh:
             raise psutil.ZombieProcess(self._process.pid)
+        asleep = not self._fresh and status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+        cost = max(cpu - self._cpu, elapsed if asleep else 0)
+        self.total += cost
         if not self._fresh:
-            asleep = status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
-            self._spent += max(cpu - self._cpu, elapsed if asleep else 0)
+            self._spent += cost
             self._waited += elapsed
         self._cpu, self._fresh = cpu, False
         if megabytes > self._limits.megabytes:
@@ -67,14 +71,9 @@ class Meter:
         if self._scratch and _overfull(self._scratch):
             most = f"{MAX_SCRATCH_FILES} files or {MAX_SCRATCH_MEGABYTES} MB"
             return Accident("memory", f"it wrote over {most}")
-        if self.charged > self._allowed:
+        if max(self._spent, self._waited / WALL_CLOCK_FACTOR) > self._allowed:
             return Accident("time", f"{self._allowed:.3g} seconds")
         return None
-
-    @property
-    def charged(self) -> float:
-        """The seconds that the current call has cost so far."""
-        return max(self._spent, self._waited / WALL_CLOCK_FACTOR)
 
 
 def _overfull(scratch: Path) -> bool:

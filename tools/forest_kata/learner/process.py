@@ -39,7 +39,7 @@ class LearnerProcess:
         self.cancel = cancel or threading.Event()
         self._solution: Solution | None = None
         self._meter: Meter | None = None
-        self._seconds_spent = 0.0
+        self._spent_before = 0.0
         self._bytes_left = self._limits.answer_bytes
         self._child = Subprocess(make_room)
 
@@ -52,6 +52,7 @@ class LearnerProcess:
     def restart(self) -> None:
         """Swap the process for a new one, which shares nothing with the old."""
         self._child.end()
+        self._spent_before = self._seconds_spent()
         self._child, self._meter = Subprocess(self._make_room), None
         if self._solution:
             self._child.send(self._solution)
@@ -71,15 +72,17 @@ class LearnerProcess:
         replies = []
         for call in calls:
             replies.append(self._overdue() or self._reply(call, self._meter))
-            self._seconds_spent += self._meter.charged
             if accident := replies[-1].accident:
                 if accident.fatal:
                     self.restart()
                 break
         return replies
 
+    def _seconds_spent(self) -> float:
+        return self._spent_before + (self._meter.total if self._meter else 0)
+
     def _overdue(self) -> Reply | None:
-        if self._seconds_spent <= self._limits.total_seconds:
+        if self._seconds_spent() <= self._limits.total_seconds:
             return None
         return Reply(accident=Accident("time", f"{self._limits.total_seconds:g} seconds in all"))
 
