@@ -66,9 +66,9 @@ def mark_rules(examination: Examination, settings: Settings) -> list[Mark]:
 def _excused(failed: dict[str, Problem], examination: Examination) -> dict[str, str]:
     """Each excused rule, with the rule that is charged in its place."""
     allowance: dict[str, float] = defaultdict(float)
-    for rule in RULES.values():
-        if rule.id not in failed:
-            allowance[group_of(rule.id)] += EXCUSED_PER_POINT_EARNED * rule.points
+    for rule in RULES:
+        if rule not in failed:
+            allowance[group_of(rule)] += EXCUSED_PER_POINT_EARNED * RULES[rule].points
     payers = _payers(failed)
     excused: dict[str, str] = {}
     for rule, problem in failed.items():
