@@ -26,11 +26,12 @@ def predict_tree(*arguments, **keywords):
 grow = forest_predict = predict_tree
 """
 LAZY = """
+from kata.given import majority
 def predict_tree(tree, x): return 1
 def forest_predict(trees, X): return [1] * len(X)
 def grow(X, y, *arguments, **keywords):
     X[0, 0] += 1
-    return {"value": sorted(y)[0]}
+    return {"value": majority(y)}
 """
 
 
