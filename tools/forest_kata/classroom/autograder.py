@@ -24,9 +24,7 @@ venv/bin/python -m compileall -q forest_kata
 _RUN = """#!/usr/bin/env bash
 cd "$(dirname "$0")"
 [ -d source ] || cd ..
-grade() {{ source/venv/bin/python source/checker.py gradescope --run . --seed {seed} "$@"; }}
-# The container holds one student's work only, so grading goes ahead where the guards do not work.
-grade || grade --unconfined
+exec source/venv/bin/python source/checker.py gradescope --run . --seed {seed}
 """
 _CHECKER = "from forest_kata.cli import main\n\nraise SystemExit(main())\n"
 

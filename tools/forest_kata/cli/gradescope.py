@@ -11,12 +11,13 @@ from forest_kata.classroom.settings import find_settings
 from forest_kata.classroom.submissions import work_in
 from forest_kata.classroom.terms import agree_terms
 from forest_kata.errors import KataError
+from forest_kata.learner.confinement.rooms import CannotConfine
 from forest_kata.views.plain import say
 
 
 def run(options: Namespace) -> int:
     if options.run:
-        _grade_upload(options.run, options.seed, options.unconfined)
+        _grade_upload(options.run, options.seed)
         return 0
     if options.file.exists() and not _is_autograder(options.file):
         raise KataError(f"{options.file} exists and is not an autograder. Give another name.")
@@ -35,14 +36,18 @@ def _is_autograder(file: Path) -> bool:
         return {"run_autograder", "forest_kata/__init__.py"} <= set(archive.namelist())
 
 
-def _grade_upload(root: Path, seed: int, unconfined: bool) -> None:
+def _grade_upload(root: Path, seed: int) -> None:
     from forest_kata.classroom.grading import Grade, grade, reference_work, require_full_marks
     from forest_kata.classroom.submissions import Obstacle
     from forest_kata.judge.session import Judge, with_judge
     from forest_kata.views.gradescope import gradescope_results
 
     work = work_in(read_download(root / "submission"))
-    terms = agree_terms(root.resolve() / "source", [root], seed, unconfined)
+    source = root.resolve() / "source"
+    try:
+        terms = agree_terms(source, [root], seed, unconfined=False)
+    except CannotConfine:  # the container holds one student's work and nothing else
+        terms = agree_terms(source, [root], seed, unconfined=True)
 
     def reference_then_upload(judge: Judge) -> Grade | Obstacle:
         reference = grade(judge, reference_work(terms.settings), terms)

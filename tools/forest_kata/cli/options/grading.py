@@ -20,6 +20,4 @@ def gradescope(command: ArgumentParser) -> None:
     add = command.add_argument
     add("file", nargs="?", type=Path, default=Path("autograder.zip"), help="default: %(default)s")
     add("--seed", type=whole_number(0, 2**32), default=0, metavar="N", help="draw other cases")
-    # For the zip's own run_autograder.
-    add("--run", type=Path, help=SUPPRESS)
-    add("--unconfined", action="store_true", help=SUPPRESS)
+    add("--run", type=Path, help=SUPPRESS)  # for the zip's own run_autograder
