@@ -13,7 +13,8 @@ import psutil
 from forest_kata.course.stages import CORE
 from forest_kata.course.stubs import solution_text
 from forest_kata.learner.learner import core_count
-from tools.dev.bench.measure import CHECKER, PYTEST, Row, faster, seconds
+
+from .measure import CHECKER, PYTEST, Row, faster, seconds
 
 MAX_MEGABYTES, MAX_GROWTH = 300, 11
 
