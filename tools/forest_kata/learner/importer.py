@@ -65,7 +65,8 @@ class Importer:
             module.__file__ = source.path
             exec(compile(source.data, source.path, "exec", dont_inherit=True), vars(module))
             for function in self._solution.supplied:
-                setattr(module, function, self.function(function))
+                if function in vars(module):
+                    setattr(module, function, self.function(function))
         else:
             self._fill_alias(module, self._module(self._aliases[name]))
 
