@@ -16,6 +16,9 @@ from forest_kata.judge.trees import Tree, Way, check_shape, leaf, place, split
 from forest_kata.lab.datasets import Array
 
 MIDPOINT_ULPS = 4
+MAX_REMEMBERED = 4000
+# Right solutions mostly grow the same trees, so a judge that stays warm audits each only once.
+_passed: dict[object, Tree] = {}
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,14 @@ def audit(
     With `max_features`, a node is right if any subset of that size could have led to it.
     Either of two equally good thresholds is right, as rounding may decide, unless `exact`.
     """
-    check_shape(tree, X.shape[1])
-    job = _Job(tree, levels, max_features or X.shape[1], exact)
-    return _Node(job, (), tree, X, y, np.unique(y, return_inverse=True)[1]).check()
+    data = X.shape, X.dtype, X.tobytes(), y.dtype, y.tobytes()
+    if (key := (repr(tree), levels, max_features, exact, data)) not in _passed:
+        check_shape(tree, X.shape[1])
+        job = _Job(tree, levels, max_features or X.shape[1], exact)
+        if len(_passed) > MAX_REMEMBERED:
+            _passed.clear()
+        _passed[key] = _Node(job, (), tree, X, y, np.unique(y, return_inverse=True)[1]).check()
+    return _passed[key]
 
 
 def winner(labels: list[Any]) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from forest_kata.judge.audit import winner
 from forest_kata.judge.cases import GrowCase, PredictCase, VoteCase
 from forest_kata.judge.examiner import Examiner, Mistake, accept
-from forest_kata.judge.flaw import Flaw, is_label
+from forest_kata.judge.flaw import Flaw
 from forest_kata.judge.trees import check_shape, route
 from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.forest import Forest, grow_forest
@@ -57,7 +57,7 @@ def _check_tree(call: Call, reply: Reply, labels: set[Any], audited: bool) -> No
 def _check_predictions(call: Call, reply: Reply, labels: set[Any], audited: bool) -> None:
     tree, X = call.arguments.values()
     predictions = accept(call, reply)
-    if audited or not all(map(is_label, predictions)) or not labels.issuperset(predictions):
+    if audited or sum(map(predictions.count, labels)) < len(predictions):
         for x, label in zip(X, predictions, strict=True):
             if label != route(tree, x.tolist())[1]:
                 case = PredictCase(tree, x)

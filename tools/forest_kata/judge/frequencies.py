@@ -35,18 +35,21 @@ def assert_frequencies(
 ) -> None:
     """Grow `trees` trees from one `rng`, and keep doubling that while the counts look odd."""
     counts: Counter[str] = Counter()
-    seen: dict[str, list[str]] = {}
+    events_of: dict[str, list[str]] = {}
     call, grown = case.call(), 0
     for _ in range(MAX_DOUBLINGS + 1):
+        shapes: Counter[str] = Counter()
         for reply in yours.learner.run([call] * (grown or trees)):
             grown += 1
             try:
                 accept(call, reply)
-                if (key := repr(reply.value)) not in seen:
-                    seen[key] = list(events(accept(call, reply, case)))
+                if (key := repr(reply.value)) not in events_of:
+                    events_of[key] = list(events(accept(call, reply, case)))
             except Mistake as mistake:
                 raise replace(mistake, case=case, repeats=grown) from None
-            counts.update(seen[key])
+            shapes[key] += 1
+        for key, times in shapes.items():
+            counts.update(dict.fromkeys(events_of[key], times))
         surprises = {event: surprise(counts[event], grown, p) for event, p in chances.items()}
         oddest = sorted(chances, key=lambda event: -surprises[event])
         if surprises[oddest[0]] < 1 + math.log(len(chances)):  # as odd as the oddest usually is

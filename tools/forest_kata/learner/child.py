@@ -9,9 +9,11 @@ import queue
 import signal
 import sys
 import threading
+import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 from typing import IO, Any, NoReturn
 
 from forest_kata.learner import wire
@@ -20,6 +22,7 @@ from forest_kata.learner.executor import Executor, Refused
 from forest_kata.learner.solution import Solution
 
 MAX_PRINTED_BYTES = 2000
+FLUSH_SECONDS = 0.02  # waking the judge for every answer would cost more than most calls do
 
 
 class _Printed(io.RawIOBase):
@@ -67,10 +70,18 @@ class _Server:
                 self._take_over_console()
                 self._executor.load(request)
                 continue
-            for self._call in request:
-                self._send(reply := self._executor.answer(self._call))
-                if reply.accident:
-                    break
+            self._answer(request)
+            self._replies.flush()
+
+    def _answer(self, calls: list[Call]) -> None:
+        flushed = time.monotonic()
+        for self._call, following in zip_longest(calls, calls[1:]):
+            self._send(reply := self._executor.answer(self._call), following is self._call)
+            if reply.accident:
+                return
+            if time.monotonic() > flushed + FLUSH_SECONDS:
+                self._replies.flush()
+                flushed = time.monotonic()
 
     def _take_over_console(self) -> None:
         sys.stdin = _NoInput()
@@ -87,6 +98,7 @@ class _Server:
             running = sys._current_frames()[threading.main_thread().ident or 0]
             frames = self._executor.own_frames(reversed(list(traceback.walk_stack(running))))
             self._send(Reply(accident=replace(request, frames=frames)))
+            self._replies.flush()
         finally:
             # Also reached when the judge dies and the pipe closes.
             if hasattr(os, "killpg"):
@@ -94,12 +106,11 @@ class _Server:
                     os.killpg(0, signal.SIGKILL)
             os._exit(1)
 
-    def _send(self, reply: Reply) -> None:
+    def _send(self, reply: Reply, repeated: bool = False) -> None:
         assert self._call is not None
         if printed := self._printed.take():
             reply = replace(reply, printed=printed)
-        self._replies.write(wire.encode(reply, self._call))
-        self._replies.flush()
+        self._replies.write(wire.encode(reply, self._call, repeated))
 
 
 def _refusing(kind: AccidentKind) -> Any:
@@ -112,7 +123,7 @@ def _refusing(kind: AccidentKind) -> Any:
 def main() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Keep the pipes to ourselves: whatever the learner's code writes to 1 or 2 goes nowhere.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", 65536)
     seal = pickle.load(requests)
     nowhere = os.open(os.devnull, os.O_RDWR)
     if seal is not None:

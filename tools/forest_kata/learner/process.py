@@ -70,7 +70,10 @@ class LearnerProcess:
         self._child.send(list(calls))
         self._bytes_left = self._limits.answer_bytes
         replies = []
+        # Quick answers are held back for a while, so the call that we wait for may be a later one.
+        effort = max(call.effort for call in calls)
         for call in calls:
+            self._meter.start(effort)
             replies.append(self._overdue() or self._reply(call, self._meter))
             if accident := replies[-1].accident:
                 if accident.fatal:
@@ -99,12 +102,11 @@ class LearnerProcess:
     def _reply(self, call: Call, meter: Meter) -> Reply:
         from forest_kata.learner.wire import decode  # NumPy: not needed until now
 
-        meter.start(call.effort)
         try:
             while True:
                 line = self._line()
                 if limit := meter.exceeded(TICK):
-                    words = decode(line or self._last_words(limit), call)
+                    words = decode(self._last_words(limit), call)
                     frames = words.accident.frames if words.accident else ()
                     return Reply(accident=replace(limit, frames=frames), printed=words.printed)
                 if line:
@@ -126,8 +128,8 @@ class LearnerProcess:
         """Ask the process where it is stuck and what it printed. It may be past answering."""
         self._child.send(limit)
         deadline = time.monotonic() + LAST_WORDS_SECONDS
+        last = b""
         with suppress(EOFError):
             while time.monotonic() < deadline:
-                if line := self._line():
-                    return line
-        return b""
+                last = self._line() or last
+        return last

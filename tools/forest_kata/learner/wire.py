@@ -13,10 +13,11 @@ _encoder = json.JSONEncoder(default=lambda opaque: {_OPAQUE: opaque.description}
 _decoder = json.JSONDecoder(object_hook=lambda d: Opaque(str(d[_OPAQUE])) if _OPAQUE in d else d)
 
 
-def encode(reply: Reply, call: Call) -> bytes:
+def encode(reply: Reply, call: Call, repeated: bool = False) -> bytes:
+    """The generators of a call that is about to be `repeated` can wait until then."""
     accident = reply.accident
     why = accident and (accident.kind, accident.detail, accident.frames)
-    states = [rng.bit_generator.state for rng in _generators(call)]
+    states = [rng.bit_generator.state for rng in ([] if repeated and not accident else _generators(call))]
     fields = reply.value, why, reply.changed, reply.shared, reply.printed, states
     return _encoder.encode(fields).encode() + b"\n"
 
@@ -25,9 +26,9 @@ def decode(line: bytes, call: Call) -> Reply:
     """Read a reply and advance the call's generators. The learner's code may have forged it."""
     try:
         value, why, changed, shared, printed, states = _decoder.decode(line.decode())
-        for rng, state in zip(_generators(call), states, strict=True):
+        for rng, state in zip(states and _generators(call), states, strict=True):
             rng.bit_generator.state = state
-        names = tuple(name for name in call.arguments if name in changed)
+        names = tuple(name for name in changed if name in call.arguments)
         return Reply(value, _accident(*why) if why else None, names, bool(shared), _text(printed))
     except Exception:
         return Reply(accident=Accident("died", "its answer could not be read"))
