@@ -41,7 +41,8 @@ def prepare(session: nox.Session, extra: str = "") -> None:
     if not PYTHON.exists() or not shutil.which("pip", path=PROGRAMS):
         session.run(sys.executable, "-m", "virtualenv", VENV, silent=True, log=False)
     target = f".[{extra}]" if extra else "."
-    session.run(PYTHON, "-m", "pip", "install", "--editable", target, silent=True, log=False)
+    # nox too, so that the commands that the kit prints still work once .venv is activated.
+    session.run(PYTHON, "-m", "pip", "install", "nox", "-e", target, silent=True, log=False)
     session.run(PYTHON, "-m", "compileall", "-q", "tools", silent=True, log=False)
     stamp.write_text(wanted)
     (VENV / "forest-kata-core.stamp").write_text(wanted)

@@ -30,8 +30,9 @@ def boost(X: Array, y: Array, rounds: int, eta: float) -> tuple[float, list[Tree
     """Return (start, stumps): a model of the numbers `y`, built up in `rounds` steps.
 
     F holds the model's current prediction for every row. Rules:
-    - F begins as `start`, the mean of `y`.
-    - Each round, fit a stump h to the residuals y - F with fit_stump. Then F = F + eta * h.
+    - F begins as `start`, the mean of `y`. `y` may hold integers, but F does not.
+    - Each round, fit a stump to the residuals y - F with fit_stump.
+    - Then F = F + eta * h, where h holds what predict_tree says for each row with that stump.
     - Return the stumps in order, just as fit_stump made them.
     - Do not change `X` or `y`.
 

@@ -16,7 +16,7 @@ def grow(
     """Return a tree for the rows `X` (one column a feature) and their labels `y`.
 
     Return the leaf {"value": the majority label}, a tie going to the smaller label, when
-    - `depth`, the number of splits above this node, equals `max_depth`; or
+    - `depth`, the number of splits above this node, equals `max_depth` (None is not tested); or
     - all labels are the same, or there are fewer than 2 rows; or
     - no feature that you consider has a gain above 0.
 

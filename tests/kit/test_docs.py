@@ -74,7 +74,7 @@ def test_links_and_sessions_exist(page):
 
 
 def test_adding_a_stage_as_the_architecture_page_says(tmp_path):
-    for folder in ("kata", "tools", "tests/stages"):
+    for folder in ("kata", "tools", "tests"):
         shutil.copytree(KIT / folder, tmp_path / folder)
     solution, tests = blocks("architecture.md", "python")
     (tmp_path / "kata/solutions/leaves.py").write_text(solution)

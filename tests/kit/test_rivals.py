@@ -10,7 +10,7 @@ from forest_kata.course.paths import PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.course.stages import RULES, STAGES
 from forest_kata.judge.diagnosis import LINEUPS
 from forest_kata.judge.diagnosis.observe import observe
-from forest_kata.judge.diagnosis.rivals import outcome
+from forest_kata.judge.diagnosis.rivals import UNTELLING, answer
 from forest_kata.learner.executor import Executor
 from forest_kata.learner.learner import Learner
 from forest_kata.learner.solution import read_solution
@@ -23,13 +23,13 @@ def test_the_unchanged_model_answers_as_the_reference_does(lineup):
     with closing(Executor()) as executor:
         seen = observe(Learner(read_solution(SOLUTIONS), [executor]), lineup.probes())
     assert [one.flaw for one in seen] == [None] * len(seen)
-    assert [outcome(lineup.right, one.case) for one in seen] == [one.outcome for one in seen]
+    assert [answer(lineup.right, one.case)[0] for one in seen] == [one.outcome for one in seen]
 
 
 @each_lineup
 def test_the_probes_tell_every_two_mistakes_apart(lineup):
     def signature(model):
-        return tuple(outcome(model, probe) for probe in lineup.probes())
+        return tuple(answer(model, probe)[0] for probe in lineup.probes())
 
     names = {}
     for name, models in lineup.rivals.items():
@@ -38,7 +38,7 @@ def test_the_probes_tell_every_two_mistakes_apart(lineup):
         for one in signatures:
             names.setdefault(one, set()).add(name)
     assert [alike for alike in names.values() if len(alike) > 1] == []
-    assert set(lineup.rivals) <= set(catalogue())
+    assert set(lineup.rivals) <= {UNTELLING, *catalogue()}
 
 
 def test_every_mistake_can_be_named_and_leads_to_hints():

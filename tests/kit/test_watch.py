@@ -79,8 +79,9 @@ def test_watching_a_learner_through_stage_one(terminal, workspace):
     watch = terminal()
     watch.shows("1 predict: not started")
     assert not watch.child.getecho()
-    watch.child.send("hh")
-    watch.shows("1/3 Ask yourself", "2/3 The idea")
+    for step in ("1/3: Ask yourself", "2/3: The idea"):
+        watch.child.send("h")
+        watch.shows(step)
     watch.child.send("l")
     watch.shows("Hide some features")
 

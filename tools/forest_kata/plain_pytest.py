@@ -110,7 +110,7 @@ class _Stages:
         function = self._executor.function(call.function)
         pytest_enter_pdb()  # stops the test's clock
         self._config.pluginmanager.getplugin("capturemanager").suspend(in_=True)
-        print(f"\n{description}\nn: next line, s: step in, p NAME: print, c: carry on")
+        print(f"\n{description}\nn: next line, s: step in, p NAME: print, c: carry on, q: quit")
         pdb.runcall(function, *call.arguments.values(), **call.keywords)
 
 

@@ -16,11 +16,11 @@ def run(options: Namespace) -> int:
     if current is None or current.problem is None:
         say(f"Every stage passes, so there is nothing to hint at. Next: {commands.kit('quiz')}")
         return 0
-    from forest_kata.views.hints import hints_part, problem_summary
+    from forest_kata.views.hints import hint_parts, problem_summary
 
     hints = next_hints(workspace, current.problem.hint_topic)
     console = make_console()
-    console.print(problem_summary(current.problem), "", hints_part(hints), "", sep="\n")
+    console.print(problem_summary(current.problem), *hint_parts(hints), sep="\n\n", end="\n\n")
     if len(hints) < 3:
         say(f"For more: {commands.kit('hint')}")
     else:

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from forest_kata.cli.options.lab import BUNDLED, DATA_NAMES
 from forest_kata.cli.processes import processes_for
+from forest_kata.cli.targets import find_subject
 from forest_kata.errors import KataError
 from forest_kata.learner.learner import core_count
-from forest_kata.learner.target import Target, find_target
+from forest_kata.learner.target import Target
 from forest_kata.views import commands
 
 # NumPy and all that needs it are imported late, so that they load while the processes start.
@@ -26,7 +27,9 @@ _EXTRA = {"pandas": "pandas", "plotly": "plotly", "sklearn": "scikit-learn"}
 
 
 def run(options: Namespace) -> int:
-    target = find_target(options.path, options.solutions)
+    target = find_subject([options.path] if options.path else [], options.solutions)
+    if not isinstance(target, Target):
+        raise KataError(f"{options.path} holds a whole class. The lab takes one solution.")
     with processes_for(target, core_count(), options.unconfined) as processes:
         from forest_kata.cli.growing import growing, stage_to_pass
 

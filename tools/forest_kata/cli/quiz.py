@@ -58,6 +58,7 @@ def _ask(console: Console, question: Question) -> Option | None:
             console.print(safe(typed.strip()))
         if chosen := question.understand(typed):
             return chosen
+        console.print("Type one of the letters." if question.lettered else "Type a number.")
 
 
 def _measure(question: Question, target: Target) -> tuple[Measurement, Stage | None]:

@@ -13,14 +13,14 @@ from forest_kata.course.state import state_folder
 from forest_kata.course.stubs import stub_text
 
 _SETTINGS = {
-    "pytest.ini": "[pytest]\ntestpaths = tests/stages\naddopts = -p forest_kata.plain_pytest\n",
+    "pytest.ini": "[pytest]\ntestpaths = tests/stages\n",
     ".gitignore": "__pycache__/\n.hypothesis/\n.venv/\n",
 }
 
 
 def create(workspace: Path) -> list[Path]:
     """Write the files that are missing. Return those that differ from ours and were kept."""
-    copied = [KIT / "kata/given.py", KIT / "kata/kata.py", KIT / LESSON]
+    copied = [KIT / name for name in ("kata/given.py", "kata/kata.py", "tests/conftest.py", LESSON)]
     copied += [stage.tests for stage in STAGES.values()]
     files = {path.relative_to(KIT): path.read_bytes() for path in copied}
     files |= {Path("kata", f"{name}.py"): stub_text(name).encode() for name in EXERCISES}

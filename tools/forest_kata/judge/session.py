@@ -13,7 +13,6 @@ from forest_kata.course.paths import STAGE_TESTS
 from forest_kata.course.stages import Stage
 from forest_kata.errors import KataError
 from forest_kata.judge import fixtures
-from forest_kata.judge.diagnosis import diagnose
 from forest_kata.judge.examiner import Examiner, Mistake
 from forest_kata.judge.explain import explain, rule_of
 from forest_kata.judge.results import Outcome, Problem, StageResult
@@ -88,6 +87,8 @@ class Judge:
 
 
 def _diagnosed(problem: Problem, mistake: Mistake, examiner: Examiner) -> Problem:
+    from forest_kata.judge.diagnosis import diagnose  # right code need not wait for this
+
     diagnosis = diagnose(mistake, examiner)
     needs_earlier_calls = diagnosis is not None and diagnosis.id == "remembers"
     return replace(

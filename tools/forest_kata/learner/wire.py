@@ -17,7 +17,9 @@ def encode(reply: Reply, call: Call, repeated: bool = False) -> bytes:
     """The generators of a call that is about to be `repeated` can wait until then."""
     accident = reply.accident
     why = accident and (accident.kind, accident.detail, accident.frames)
-    states = [rng.bit_generator.state for rng in ([] if repeated and not accident else _generators(call))]
+    states = [
+        rng.bit_generator.state for rng in ([] if repeated and not accident else _generators(call))
+    ]
     fields = reply.value, why, reply.changed, reply.shared, reply.printed, states
     return _encoder.encode(fields).encode() + b"\n"
 

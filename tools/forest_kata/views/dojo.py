@@ -27,7 +27,7 @@ def dojo_banner(console: Console, dojo: Dojo, notice: str) -> Text:
     ]
     line = "   ".join([_clock(dojo.seconds_left), state, *seats])
     banner = Text.assemble(safe(line, "bold reverse" if swapping else "bold"), "\n")
-    legend = "  x wrong  ! crashed  + passed"
+    legend = "   (x wrong, ! crashed, + passed)"
     banner += _strip(dojo, console.width - len(legend) - 6) + Text(f"{legend}\n", "dim")
     return banner + safe(f"{notice}\n", "yellow") if notice else banner
 

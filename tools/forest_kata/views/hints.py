@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from forest_kata.course.stages import STAGES
 from forest_kata.judge.results import Problem
 from forest_kata.views.console import safe
-from forest_kata.views.problem import labelled
 
 STEPS = ("Ask yourself", "The idea", "Pseudocode")
 
@@ -19,5 +17,8 @@ def problem_summary(problem: Problem) -> Text:
     return Text.assemble((f"Stage {stage.number}: {stage.title}\n", "bold"), safe(about))
 
 
-def hints_part(hints: Sequence[str]) -> RenderableType:
-    return labelled(*((f"{n + 1}/3 {STEPS[n]}", hint) for n, hint in enumerate(hints)))
+def hint_parts(hints: Sequence[str]) -> list[Text]:
+    steps = enumerate(zip(STEPS, hints, strict=False), start=1)
+    return [
+        Text.assemble((f"Hint {n}/3: {step}\n", "bold cyan"), hint) for n, (step, hint) in steps
+    ]

@@ -1,6 +1,6 @@
 """The checker's screen: the stages, the one thing to do next, and the forest's statistics."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rich.console import Console, Group, RenderableType
@@ -37,7 +37,9 @@ class Pasteable(Text):
     """Text that must not be wrapped by us, because it is going to be copied."""
 
 
-def report_parts(console: Console, report: Report, target: Target) -> Iterator[RenderableType]:
+def report_parts(
+    console: Console, report: Report, target: Target, just_passed: Collection[str] = ()
+) -> Iterator[RenderableType]:
     yield stage_list(console, report)
     current, problem = report.current, report.problem
     if current and problem:
@@ -59,16 +61,15 @@ def report_parts(console: Console, report: Report, target: Target) -> Iterator[R
                 .append(problem.reproduce)
             )
         return
+    bonuses = [result for result in report.stages if result.findings]
+    bonuses.sort(key=lambda result: result.id in just_passed)
+    yield from (table(found) for latest in bonuses[-1:] for found in latest.findings)
     if report.statistics:
-        yield Group(
-            Text("Your code grew these two forests.", "bold"),
-            forests_table(console, report.statistics),
-        )
-    if bonuses := [result for result in report.stages if result.findings]:
-        *earlier, latest = bonuses
-        yield from map(table, latest.findings)
-        again = (commands.kit("check", *target.arguments, "--stage", past.id) for past in earlier)
-        yield from ([Pasteable("\n".join(["The other bonus results:", *again]))] if earlier else [])
+        heading = Text("Your code grew these two forests.", "bold")
+        heading.append(f"   {short_path(target.lesson)}#7-experiment", "dim not bold")
+        yield Group(heading, forests_table(console, report.statistics))
+    if others := [commands.kit("check", *target.arguments, "--stage", r.id) for r in bonuses[:-1]]:
+        yield Pasteable("\n".join(["The other bonus results:", *others]))
 
 
 def _task(current: StageResult, problem: Problem) -> Iterator[RenderableType]:
@@ -122,7 +123,8 @@ def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
     if problem:
         again += ["--stage", report.only] if report.only else []
         steps = [
-            ("Debug", debugger_command(problem, target, report.seed)),
+            ("Debug", debug := debugger_command(problem, target, report.seed)),
+            ("Beware", "that runs this code unconfined" if debug and not target.trusted else ""),
             ("Stuck?", commands.kit("hint") if own and not watching else ""),
             ("Next", "" if watching else commands.kit("check", *again)),
         ]

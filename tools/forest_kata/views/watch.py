@@ -15,7 +15,7 @@ from forest_kata.course.stages import STAGES
 from forest_kata.judge.results import Report
 from forest_kata.learner.target import Target
 from forest_kata.views.console import glyph, safe
-from forest_kata.views.hints import hints_part
+from forest_kata.views.hints import hint_parts
 from forest_kata.views.report import next_steps, report_parts, stage_cell
 
 
@@ -27,8 +27,8 @@ class WatchScreen:
     checking: bool = True
     passed: list[str] = field(default_factory=list)
     """The stages that the latest save got past."""
-    hints: tuple[str, tuple[str, ...]] = ("", ())
-    """A topic, and the hints to show for as long as it is the current one."""
+    hints: tuple[str, ...] = ()
+    """The last of these is shown."""
     listing: bool = False
     error: str = ""
     scroll: int = 0
@@ -78,17 +78,14 @@ class WatchScreen:
         elif self.report and self.listing:
             yield self._list(self.report)
         elif self.report:
-            stages, *rest = report_parts(self.console, self.report, self.target)
+            stages, *rest = report_parts(self.console, self.report, self.target, self.passed)
             yield stages
             if self.passed:
                 tick = glyph(self.console, "✓", "+")
                 names = (f"{STAGES[stage].number} ({stage})" for stage in self.passed)
                 yield Text(f"{tick} You passed stage {', '.join(names)}!", "bold green")
-            yield from rest[:1]
-            current, (topic, hints) = self.report.current, self.hints
-            if current and current.problem and current.problem.hint_topic == topic:
-                yield hints_part(hints)
-            yield from rest[1:]
+            yield from hint_parts(self.hints)[-1:]
+            yield from rest
             if not self.checking:
                 yield next_steps(self.report, self.target, watching=True)
 

@@ -25,6 +25,7 @@ class DojoWatcher(Watcher):
         screen.keys = f"n next  p pause  {screen.keys}"
         self._dojo, self._notice = dojo, notice
         self._clock = time.monotonic()
+        self._given: set[str] = set()
 
     def on_key(self, key: str) -> None:
         if key == "n":
@@ -51,5 +52,7 @@ class DojoWatcher(Watcher):
                     "amber" if problem.crashed and not problem.not_started else "red"
                 )
                 dojo.mistakes.update([problem.diagnosis.name] if problem.diagnosis else [])
-            dojo.passed_at = dict.fromkeys(passed, dojo.elapsed) | dojo.passed_at
+            dojo.passed_at = dict.fromkeys(set(passed) - self._given, dojo.elapsed) | dojo.passed_at
+        else:
+            self._given = {result.id for result in report.stages if result.status == "passed"}
         super().on_run(report, passed)

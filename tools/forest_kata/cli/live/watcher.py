@@ -61,10 +61,8 @@ class Watcher:
         elif key == "r":
             self._outdated.set()
         elif key == "h" and current and current.problem:
-            topic = current.problem.hint_topic
-            screen.update(
-                hints=(topic, next_hints(self._workspace, topic)), listing=False, scroll=0
-            )
+            hints = next_hints(self._workspace, current.problem.hint_topic)
+            screen.update(hints=hints, listing=False, scroll=0)
         elif key == "l":
             screen.update(listing=not screen.listing, scroll=0)
         elif key in ("down", "j", " ", "up", "k"):
@@ -108,7 +106,7 @@ class Watcher:
 
     def _check(self, judge: Judge) -> None:
         first = self._stage_in_hand()
-        self.screen.update(checking=True, error="", listing=False, scroll=0)
+        self.screen.update(checking=True, error="", hints=(), listing=False, scroll=0)
         learner = Learner(read_workspace(self._workspace), self._processes)
 
         def show(report: Report) -> None:

@@ -135,7 +135,12 @@ class TuningCase(Case):
         for k, error, (low, high) in zip(self.candidates, errors, self.bounds, strict=False):
             if not low - 1e-9 <= error <= high + 1e-9:
                 expected = f"{low:g}" if low == high else f"from {low:g} to {high:g}"
-                raise wrong(self.otherwise, f"The error for {k} cannot be right.", error, expected)
+                raise wrong(
+                    self.otherwise,
+                    f"The error for max_features={k} cannot be right.",
+                    error,
+                    expected,
+                )
         lowest, right = min(zip(errors, self.candidates, strict=True))
         if best != right:
             tied = best in self.candidates and errors[self.candidates.index(best)] == lowest

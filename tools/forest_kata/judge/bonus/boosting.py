@@ -75,8 +75,8 @@ class BoostCase(Case):
         right = best_stump(self.X, self.y - F)
         if {key: stump.get(key) for key in right} != roughly(right):
             working = tuple(
-                f"{name:<6}{brief(values.round(4).tolist())}"
-                for name, values in (("y", self.y), ("F", F), ("y - F", self.y - F))
+                f"{name} should be {brief(values.round(4).tolist())}"
+                for name, values in (("By then, F", F), ("and y - F", self.y - F))
             )
             message = f"Stump {number} is not the fit to that round's residuals."
             raise wrong("stump", message, stump, brief(roughly(right)), working=working)

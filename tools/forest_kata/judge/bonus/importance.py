@@ -61,8 +61,8 @@ class ImportanceCase(Case):
             raise wrong("importance_shape", message, value, f"{width} numbers")
         if self.audited and value != self.rises:
             j = next(j for j in range(width) if value[j] != self.rises[j])
-            after = About(self.rises[j].value + self.baseline, self.rises[j].tolerance)
-            message = f"The error is {self.baseline:.3g}, and {after} with feature {j} shuffled."
+            message = f"Shuffling feature {j} changes the error, from {self.baseline:.3g}, by "
+            message += f"{self.rises[j]}. You gave {value[j]:.3g}."
             raise wrong("importance", message, value, brief(self.rises))
         return list(value)
 

@@ -48,7 +48,7 @@ def _name(mistake: Mistake, examiner: Examiner) -> str | None:
         name = "rng_without_subsets"
     elif case and (lineup := LINEUPS.get(type(case))):
         name = _investigate(case, lineup, examiner)
-    return name or (name_exception(accident) if accident else None)
+    return name or (name_exception(accident, mistake.call) if accident else None)
 
 
 def _right_without_rng(case: GrowCase, examiner: Examiner) -> bool:

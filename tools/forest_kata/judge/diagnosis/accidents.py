@@ -2,9 +2,10 @@
 
 import re
 
-from forest_kata.learner.calls import Accident
+from forest_kata.learner.calls import Accident, Call
 
 _UNDECODABLE = re.compile(r"^(Syntax|Value)Error: .*(null bytes|codec can't decode|Non-UTF-8)")
+_NO_RNG = re.compile(r"AttributeError: .NoneType. .* .(choice|permutation|shuffle|integers).")
 _BY_KIND = {
     "missing": "missing_function",
     "syntax": "syntax_error",
@@ -46,7 +47,11 @@ def name_accident(accident: Accident) -> str | None:
     return None
 
 
-def name_exception(accident: Accident) -> str | None:
+def name_exception(accident: Accident, call: Call) -> str | None:
+    if call.function == "predict_tree" and accident.detail.startswith("KeyError: '"):
+        return "key_not_in_node"
+    if call.function == "grow" and "rng" not in call.keywords and _NO_RNG.match(accident.detail):
+        return "draws_without_max_features"
     return _by_message(accident, _LAST_RESORT)
 
 

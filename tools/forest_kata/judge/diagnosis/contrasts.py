@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from forest_kata.judge.bonus.boosting import BoostCase
 from forest_kata.judge.cases import Case, GrowCase, PredictCase, VoteCase
 from forest_kata.judge.diagnosis.observe import Observation, observe
 from forest_kata.judge.trees import SIDES, Tree, nodes
@@ -48,12 +49,16 @@ def name_symptom(seen: Sequence[Observation]) -> str | None:
 
 def name_contrast(learner: Learner, seen: Sequence[Observation]) -> str | None:
     wrong = [one.case for one in seen if one.flaw]
-    if not wrong or not isinstance(wrong[0], PredictCase | GrowCase | VoteCase):
-        return None
 
     def cured_by(change: Callable[[Any], Case]) -> bool:
         return not any(one.flaw for one in observe(learner, [change(case) for case in wrong]))
 
+    if not wrong:
+        return None
+    if isinstance(wrong[0], BoostCase) and cured_by(lambda case: replace(case, y=case.y / 1)):
+        return "boost_integers"
+    if not isinstance(wrong[0], PredictCase | GrowCase | VoteCase):
+        return None
     if all(0 in _labels(case) for case in wrong) and cured_by(lambda c: _relabelled(c, 1)):
         return "label_zero"
     if cured_by(lambda case: _relabelled(case, 0)) or cured_by(lambda case: _relabelled(case, 1)):

@@ -24,7 +24,7 @@ from forest_kata.judge.diagnosis.grower import (
     search,
     useful,
 )
-from forest_kata.judge.diagnosis.rivals import Lineup, Model
+from forest_kata.judge.diagnosis.rivals import UNTELLING, Lineup, Model
 from forest_kata.judge.trees import Tree
 
 
@@ -97,6 +97,7 @@ _CHOOSING: dict[str, Sequence[Model]] = {
         "choose", by(lambda o: (o.threshold, o.gain)), by(lambda o: o.threshold)
     ),
     "threshold_and_gain_swapped": each("search", _own_gain)
+    + each("search", _own_gain, choose=choices.among(lambda option: (option.gain or 0) > 0))
     + each("store", lambda tree, options: tree | {"threshold": max(o.gain for o in options)}),
     "gains_rounded": each(
         "choose",
@@ -115,7 +116,7 @@ _CHOOSING: dict[str, Sequence[Model]] = {
     "only_last_feature": each("columns", lambda node: [node.X.shape[1] - 1]),
     "skips_first_feature": each("columns", lambda node: range(1, node.X.shape[1])),
     "skips_last_feature": each("columns", lambda node: range(node.X.shape[1] - 1)),
-    "fixed_width": each("columns", *over(range(2, 11), lambda width, node: range(width))),
+    "fixed_width": each("columns", *over(range(2, 6), lambda width, node: range(width))),
     "only_leading_features": each(
         "columns",
         *over(
@@ -185,6 +186,16 @@ _SPLITTING: dict[str, Sequence[Model]] = {
     "threshold_of_other_feature": _mixing("threshold", lambda options: options[-1])
     + _mixing("threshold", lambda options: useful(options)[-1])
     + _mixing("threshold", lambda options: useful(options)[0]),
+    "divided_by_other_column": [
+        Grower(
+            choose=lambda options: (
+                (top := best(options)) and top._replace(feature=len(options) - 1)
+            ),
+            store=lambda tree, options: (
+                tree | {"feature": max(options, key=lambda o: o.gain).feature}
+            ),
+        )
+    ],
     "feature_of_other_column": _mixing("feature", lambda options: options[-1])
     + _mixing("feature", lambda options: options[0])
     + each(
@@ -194,4 +205,12 @@ _SPLITTING: dict[str, Sequence[Model]] = {
     ),
 }
 
-LINEUP = Lineup(probes, Grower(), STOPPING | LEAVES | _CHOOSING | _SPLITTING)
+_CRASHING: dict[str, Sequence[Model]] = {
+    UNTELLING: [
+        model
+        for step in ("start", "label", "search", "sides")
+        for model in each(step, lambda *arguments: 1 / 0)
+    ]
+}
+
+LINEUP = Lineup(probes, Grower(), _CRASHING | STOPPING | LEAVES | _CHOOSING | _SPLITTING)

@@ -12,6 +12,7 @@ from forest_kata.judge.diagnosis.grower import SMALL, Grower, Node, Option, best
 from forest_kata.judge.diagnosis.rivals import Model
 from forest_kata.judge.trees import SIDES, Tree
 
+DEPTHS = (2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 25, 30, 32)
 EITHER_SIDE = (("left",), ("right",), SIDES)
 
 
@@ -59,10 +60,8 @@ STOPPING: dict[str, Sequence[Model]] = {
     + each("shared_depth", SIDES, SIDES[::-1], at_limit=_reached),
     "own_depth_limit": each(
         "at_limit",
-        *over(
-            (2, 3, 4, 5, 6, 8, 10, 12, 15, 16, 20, 25, 30, 32),
-            lambda most, node: _reached(node) or node.depth >= most,
-        ),
+        *over(DEPTHS, lambda most, node: _reached(node) or node.depth >= most),
+        *over(DEPTHS, lambda most, node: _reached(node) or node.depth == most),
     ),
     "two_rows_not_split": each("settled", partial(_with_rows, 2)),
     "small_nodes_not_split": each("settled", *over((3, 4, 5, 9, 10), _with_rows))

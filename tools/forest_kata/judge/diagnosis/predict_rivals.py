@@ -11,7 +11,7 @@ import numpy as np
 
 from forest_kata.judge.cases import PredictCase
 from forest_kata.judge.diagnosis.labels import CONVERSIONS, LABEL_SETS
-from forest_kata.judge.diagnosis.rivals import Lineup
+from forest_kata.judge.diagnosis.rivals import UNTELLING, Lineup
 from forest_kata.judge.trees import Tree, leaf, random_tree, split
 
 
@@ -152,10 +152,18 @@ LINEUP = Lineup(
             for is_leaf in _STOPPING_SHORT
             for answer in (Walker.answer, _get, lambda node: node.get("value", node))
         ],
+        "predict_returns_child": [
+            lambda case: (
+                case.tree["value"]
+                if "value" in case.tree
+                else Walker(is_leaf=lambda node, depth: depth, answer=lambda node: node)(case)
+            )
+        ],
         "predict_answer_lost": [
             Walker(loses_answer=sides) for sides in (("left",), ("right",), ("left", "right"))
         ],
         "predict_steps_twice": [_without_else],
+        UNTELLING: [lambda case: 1 / 0, Walker(feature=lambda path: 1 // 0)],
         "returns_nothing": [lambda case: None],
         "predict_returns_leaf": [Walker(answer=lambda node: node)],
         "label_converted": [Walker(answer=partial(_converted, to)) for to in CONVERSIONS],

@@ -2,9 +2,10 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from forest_kata.judge.cases import Case
 from forest_kata.judge.diagnosis.observe import CRASH, Observation, comparable
@@ -14,6 +15,10 @@ Model = Callable[[Any], Any]
 """Answers a case as a solution with one particular mistake would."""
 ENOUGH_AGREEMENTS = 3
 ENOUGH_EXPLAINED = 0.75
+UNTELLING = ""
+"""The name for behaviour that too many mistakes share, such as crashing on everything."""
+# Probes live for ever, so their answers are worked out once. Other cases take theirs with them.
+_ANSWERS: WeakKeyDictionary[Case, dict[Model, tuple[Hashable, bool]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -52,27 +57,17 @@ def _explained(model: Model, seen: Sequence[Observation]) -> set[Case]:
 
 def _fits(model: Model, seen: Observation) -> bool:
     """Both give the same answer or, where the rules leave a choice, both give a right one."""
-    same = outcome(model, seen.case) == seen.outcome
-    return same or (not seen.flaw and _is_right(model, seen.case))
+    outcome, right = answer(model, seen.case)
+    return outcome == seen.outcome or (right and not seen.flaw)
 
 
-@lru_cache(maxsize=8192)
-def outcome(model: Model, case: Case) -> Hashable:
-    try:
-        return comparable(_answer(model, case))
-    except Exception:  # a model crashes where code with its mistake would
-        return CRASH
-
-
-@lru_cache(maxsize=8192)
-def _is_right(model: Model, case: Case) -> bool:
-    try:
-        case.examine(Flattener().flatten(_answer(model, case)))
-    except Exception:
-        return False
-    return True
-
-
-def _answer(model: Model, case: Case) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        return model(case)
+def answer(model: Model, case: Case) -> tuple[Hashable, bool]:
+    """What a model does with a case, and whether that is right."""
+    known = _ANSWERS.setdefault(case, {})
+    if model not in known:
+        known[model] = CRASH, False  # a model crashes where code with its mistake would
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            known[model] = comparable(value := model(case)), False
+            case.examine(Flattener().flatten(value))
+            known[model] = known[model][0], True
+    return known[model]

@@ -13,7 +13,7 @@ from forest_kata.judge.audit import winner
 from forest_kata.judge.cases import VoteCase
 from forest_kata.judge.diagnosis import labels
 from forest_kata.judge.diagnosis.predict_rivals import INEXACT, Walker
-from forest_kata.judge.diagnosis.rivals import Lineup, Model
+from forest_kata.judge.diagnosis.rivals import UNTELLING, Lineup, Model
 from forest_kata.judge.trees import Tree, leaf, random_tree, split
 
 Ballots = list[list[Any]]
@@ -158,6 +158,7 @@ LINEUP = Lineup(
             Voter(walker=Walker(goes_left=compare))
             for compare in (operator.lt, operator.gt, operator.ge, *INEXACT)
         ],
+        UNTELLING: [lambda case: 1 / 0],
         "returns_nothing": [lambda case: None],
     },
 )
