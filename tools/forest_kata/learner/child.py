@@ -132,7 +132,8 @@ def main() -> NoReturn:
         os.dup2(nowhere, descriptor)
     builtins.input = _refusing("input")
     sys.breakpointhook = _refusing("breakpoint")
-    gc.freeze()
+    gc.freeze()  # it was off during the imports, whose objects all live for ever
+    gc.enable()
     replies.write(b"%d\n" % os.getpid())
     replies.flush()
     _Server(requests, replies).serve()

@@ -1,10 +1,12 @@
 """Calls a solution's functions in this process and notes what each call did."""
 
+import operator
 import random
 import traceback
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -86,19 +88,19 @@ class Executor:
         if call.in_place:
             arguments = [_refill(*pair) for pair in zip(self._arguments, arguments, strict=True)]
         self._arguments = arguments
-        before = [_fingerprint(argument) for argument in arguments]
+        before = list(map(_fingerprint, arguments))
         if call.each_row:
             *fixed, rows = arguments
             value = [function(*fixed, row) for row in rows]
         else:
             value = function(*arguments, **call.keywords)
-        after = zip(call.arguments, before, map(_fingerprint, arguments), strict=True)
+        after = list(map(_fingerprint, arguments))
         flattener = Flattener()
         flat = flattener.flatten(value)
         previous, self._containers = self._containers, flattener.containers
         return Reply(
             flat,
-            changed=tuple(name for name, old, new in after if old != new),
+            changed=tuple(compress(call.arguments, map(operator.ne, before, after))),
             shared=not previous.keys().isdisjoint(flattener.containers),
         )
 

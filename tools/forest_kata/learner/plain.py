@@ -1,14 +1,14 @@
 """Turns whatever a learner's function returns into plain data, fit for JSON."""
 
 import reprlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-MAX_DEPTH = 300
+MAX_DEPTH = 200
 MAX_ITEMS = 2_000_000
 MAX_TEXT = 10_000
 TREE_KEYS = ("value", "feature", "threshold", "left", "right")
@@ -27,6 +27,8 @@ class Opaque:
 
 
 class Flattener:
+    """It sees every node of every tree, so the common types are tested first and cheaply."""
+
     def __init__(self) -> None:
         self.containers: dict[int, Any] = {}
         """The mutable objects met, kept alive so that their ids stay theirs."""
@@ -34,45 +36,49 @@ class Flattener:
         self._items = 0
 
     def flatten(self, value: Any) -> Any:
-        if type(value) in _PLAIN:
-            return value
-        if type(value) in (dict, list):  # the common cases first, since isinstance is slow
-            return self._container(value)
+        if type(value) is dict:
+            return self._inside(value, len(value), self._entries)
         if isinstance(value, np.generic):
             value = value.item()
-        if isinstance(value, int):
-            return value if isinstance(value, bool) else int(value)
+        if type(value) in _PLAIN:
+            return value
         if isinstance(value, str):
             return value[:MAX_TEXT]
         if isinstance(value, Real):
-            return float(value)
-        if isinstance(value, Mapping | Sequence | np.ndarray) or hasattr(type(value), "tolist"):
-            return self._container(value)
+            return int(value) if isinstance(value, Integral) else float(value)
+        if isinstance(value, Mapping):
+            return self._inside(value, len(value), self._entries)
+        if isinstance(value, Sequence):
+            return self._inside(value, len(value), self._elements)
+        if hasattr(type(value), "tolist"):
+            return self._inside(value, np.size(value), lambda array: self.flatten(array.tolist()))
         if isinstance(value, set | frozenset):
             return Opaque(f"the set {reprlib.repr(value)}")
         return Opaque(f"a {type(value).__name__} object")
 
-    def _container(self, value: Any) -> Any:
-        if id(value) in self._above:
+    def _inside(self, container: Any, size: int, open_up: Callable[[Any], Any]) -> Any:
+        if (identity := id(container)) in self._above:
             return Opaque(CYCLE)
-        self._items += np.size(value) if hasattr(type(value), "tolist") else len(value)
+        self._items += size
         if self._items > MAX_ITEMS or len(self._above) > MAX_DEPTH:
             return Opaque("far too much data")
-        if not isinstance(value, tuple):
-            self.containers[id(value)] = value
-        self._above.add(id(value))
-        if isinstance(value, dict | Mapping):
-            flat: Any = {str(key): self._entry(key, item) for key, item in value.items()}
-        elif isinstance(value, list | Sequence):
-            plain = _PLAIN.issuperset(map(type, value))
-            flat = list(value if plain else map(self.flatten, value))
-        else:
-            flat = self.flatten(value.tolist())
-        self._above.remove(id(value))
+        if not isinstance(container, tuple):
+            self.containers[identity] = container
+        self._above.add(identity)
+        flat = open_up(container)
+        self._above.remove(identity)
         return flat
 
-    def _entry(self, key: object, item: Any) -> Any:
-        # A node's extra keys may hold anything, such as its rows or a link to its parent.
-        if key in TREE_KEYS or item is None or np.isscalar(item):
-            return self.flatten(item)
-        return Opaque(f"a {type(item).__name__}")
+    def _elements(self, elements: Sequence[Any]) -> list[Any]:
+        plain = _PLAIN.issuperset(map(type, elements))
+        return list(elements if plain else map(self.flatten, elements))
+
+    def _entries(self, node: Mapping[Any, Any]) -> dict[str, Any]:
+        flat = {}
+        for key, item in node.items():
+            if type(item) not in _PLAIN:
+                # A node's extra keys may hold anything, such as its rows or a link to its parent.
+                wanted = key in TREE_KEYS or np.isscalar(item)
+                item = self.flatten(item) if wanted else Opaque(f"a {type(item).__name__}")
+            flat[str(key)] = item
+        return flat
