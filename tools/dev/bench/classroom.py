@@ -17,6 +17,14 @@ from forest_kata.learner.learner import core_count
 from .measure import CHECKER, PYTEST, Row, faster, seconds
 
 MAX_MEGABYTES, MAX_GROWTH = 300, 11
+# The judge remembers trees that it has audited, so the students must not all grow the same ones.
+DRAWS = (
+    "rng.choice(len(features), max_features, replace=False)",
+    "rng.choice(len(features), max_features, replace=False, shuffle=False)",
+    "rng.choice(features[::-1], max_features, replace=False)",
+    "rng.permutation(len(features))[:max_features]",
+    "rng.random(len(features)).argsort()[:max_features]",
+)
 
 
 def rows() -> list[Row]:
@@ -52,6 +60,8 @@ def _write_class(scratch: Path, size: int) -> list[Path]:
     files = [scratch / "class" / f"student{number}.py" for number in range(size)]
     for number, file in enumerate(files):
         own = code.replace("    left = X[", f"    _ = {number}\n    left = X[")
+        assert DRAWS[0] in own
+        own = own.replace(DRAWS[0], DRAWS[number % len(DRAWS)])
         file.write_text(own, encoding="utf-8")
     return files
 

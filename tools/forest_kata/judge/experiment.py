@@ -5,16 +5,15 @@ from typing import Any
 
 from forest_kata.judge.audit import winner
 from forest_kata.judge.cases import GrowCase, PredictCase, VoteCase
-from forest_kata.judge.examiner import Examiner, Mistake, accept
-from forest_kata.judge.flaw import Flaw
-from forest_kata.judge.trees import check_shape, route
+from forest_kata.judge.examiner import Examiner, accept
+from forest_kata.judge.trees import route
 from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.forest import Forest, grow_forest
 from forest_kata.lab.statistics import Tally
 from forest_kata.learner.calls import Call, Reply
 
-# Earlier stages audit thousands of nodes. Here a sample is audited, and the rest must be sound.
-AUDIT_EVERY = 25
+# Every tree is audited. Of their predictions a sample is retraced, and the rest must be labels.
+RETRACE_EVERY = 25
 
 
 def checked_forest(yours: Examiner, data: Dataset, max_features: int, trees: int) -> Forest:
@@ -23,8 +22,10 @@ def checked_forest(yours: Examiner, data: Dataset, max_features: int, trees: int
     def ask(calls: Sequence[Call]) -> list[Any]:
         replies = yours.learner.spread(calls)
         for number, (call, reply) in enumerate(zip(calls, replies, strict=False), start=1):
-            check = _check_tree if call.function == "grow" else _check_predictions
-            check(call, reply, labels, number % AUDIT_EVERY == 0)
+            if call.function == "grow":
+                _check_tree(call, reply)
+            else:
+                _check_predictions(call, reply, labels, retraced=number % RETRACE_EVERY == 0)
         return [reply.value for reply in replies]
 
     return grow_forest(ask, data, max_features, range(trees), yours.seed)
@@ -46,18 +47,15 @@ def error_by_size(forest: Forest, sizes: Sequence[int]) -> list[float]:
     return [growing[size - 1].held_out_error for size in sizes]
 
 
-def _check_tree(call: Call, reply: Reply, labels: set[Any], audited: bool) -> None:
+def _check_tree(call: Call, reply: Reply) -> None:
     case = GrowCase(**call.arguments, max_features=call.keywords["max_features"], seed=0)
-    try:
-        check_shape(accept(call, reply, case if audited else None), case.X.shape[1])
-    except Flaw as flaw:
-        raise Mistake(call, reply, flaw) from None
+    accept(call, reply, case)
 
 
-def _check_predictions(call: Call, reply: Reply, labels: set[Any], audited: bool) -> None:
+def _check_predictions(call: Call, reply: Reply, labels: set[Any], retraced: bool) -> None:
     tree, X = call.arguments.values()
     predictions = accept(call, reply)
-    if audited or sum(map(predictions.count, labels)) < len(predictions):
+    if retraced or sum(map(predictions.count, labels)) < len(predictions):
         for x, label in zip(X, predictions, strict=True):
             if label != route(tree, x.tolist())[1]:
                 case = PredictCase(tree, x)

@@ -20,8 +20,8 @@ from forest_kata.course.paths import PACKAGE
 
 MAX_LINE_BYTES = 20_000_000
 _BOOT = (
-    "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv.pop()); import forest_kata; del sys.path[0]; "
-    "from forest_kata.learner.child import main; main()"
+    "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv.pop()); import forest_kata; "
+    "del sys.path[0]; from forest_kata.learner.child import main; main()"
 )
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
