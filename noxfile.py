@@ -1,14 +1,19 @@
 """Every command of the kit as a nox session. They share one `.venv`, which editors find."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import nox
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("Forest Kata needs Python 3.11 or later. With uv installed: uvx --python 3.12 nox")
+
+import tomllib
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -49,9 +54,8 @@ def prepare(session: nox.Session, extra: str = "") -> None:
 
 
 def run_command(session: nox.Session) -> None:
-    heavy = session.name == "lab" and any(
-        a.startswith(("--data", "--html")) for a in session.posargs
-    )
+    real_data_or_page = re.search(r"--html|--data[ =](?!twins|sparse)", " ".join(session.posargs))
+    heavy = session.name == "lab" and real_data_or_page
     prepare(session, "lab" if heavy else "")
     # After `uvx nox` or `pipx run nox` there is no `nox` for the user to type.
     typed_nox = shutil.which("nox") and "UV" not in os.environ
@@ -76,7 +80,7 @@ for name, summary in COMMANDS.items():
 def tests(session: nox.Session) -> None:
     """Test the kit itself. Your work in kata/ plays no part."""
     prepare(session, "dev")
-    session.run(PYTHON, "-m", "pytest", "-n", "auto", *(session.posargs or ["tests/kit"]))
+    session.run(PYTHON, "-m", "pytest", "-n", "auto", "-o", "testpaths=tests/kit", *session.posargs)
 
 
 @nox.session

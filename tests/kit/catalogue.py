@@ -169,6 +169,7 @@ MISTAKES = {
         ("bagging", "oob_empty_jury", "if votes:", "if True:"),
         ("bagging", "oob_tie", "majority(votes)", "max(votes, key=votes.count)"),
         ("bagging", "tuning_choice", "min(zip(", "max(zip("),
+        ("bagging", "tuning_order", "return best, errors", "return best, sorted(errors)"),
         ("bagging", "tuning_tie", "return best,", "return candidates[np.argmin(errors)],"),
         ("bagging", "tuning_candidate", "max_depth, max_features, rng)", "max_depth)"),
         ("bagging", "tuning_forest", "[bootstrap(len(y), rng) for _ in range(n_trees)]",

@@ -1,13 +1,22 @@
 """Whose files are whose, in every kind of download."""
 
 import zipfile
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from forest_kata.classroom.folder import choose_folder
 from forest_kata.classroom.layouts import read_class
 from forest_kata.classroom.notebooks import notebook_code
 from forest_kata.classroom.submissions import Obstacle, Submission, ambiguity, written
+from forest_kata.course.paths import enclosing_workspace
 from forest_kata.errors import KataError
+from forest_kata.learner.calls import Call
+from forest_kata.learner.executor import Executor
+from forest_kata.learner.learner import Learner
+from forest_kata.learner.solution import assemble
+from forest_kata.learner.source import Source
 from handins import PREDICT_ONLY, RIGHT, STUBS, THREE_FILES, notebook, under, write, zipped
 
 ALL = ["forest_predict", "grow", "predict_tree"]
@@ -116,6 +125,7 @@ def test_several_paths_are_one_class(tmp_path):
         THREE_FILES,
         under("hw/src/", THREE_FILES) | {"hw/data/a.txt": ""},
         {"a.ipynb": notebook(RIGHT)},
+        THREE_FILES | {"Screenshot_2024_01_15.png": "", "plot_1_2_3.png": ""},
     ],
 )
 def test_a_folder_that_defines_each_function_once_is_one_solution(tmp_path, files):
@@ -156,12 +166,50 @@ def test_a_damaged_download_is_named(tmp_path):
 
 def test_a_notebook_loses_its_magics_and_nothing_else():
     cells = notebook(
-        "%matplotlib inline\nimport math\nfiles = !ls\nmath.pi?",
+        "%matplotlib inline\nfiles = !ls\nmath.pi?",
         "%%bash\necho hello",
-        "import no_such_plotting_library",
+        "import no_such_plotting_library\nimport math",
         "half a thought (",
         "%%time\ndef odd(n):\n    return (n\n        % 2\n        != 0)",
-        "from __future__ import annotations\ndisplay(1)\nanswer = odd(3), math.floor(2.5)",
+        "from __future__ import annotations\ndisplay(1)",
+        "def grow(): return odd(3), math.floor(2.5)",
     )
-    exec(notebook_code(b"\xef\xbb\xbf" + cells.encode()), names := {})
-    assert names["answer"] == (True, 2)
+    source = Source("work.ipynb", notebook_code(b"\xef\xbb\xbf" + cells.encode()))
+    with closing(Executor()) as executor:
+        assert Learner(assemble([source]), [executor]).call(Call("grow", {})).value == [True, 2]
+
+
+@pytest.mark.parametrize(
+    ("body", "outcome"), [("1", "1"), ("plot.line()", "No module named 'no_such_library'")]
+)
+def test_a_students_demo_may_miss_its_packages_and_data(body, outcome):
+    code = (
+        "import no_such_library as plot\nrows = open('no such data.csv')\nplot.show(rows)\n"
+        f"def grow(): return {body}\n"
+    )
+    solution = replace(assemble([Source("work.py", code.encode())]), away_from_home=True)
+    with closing(Executor()) as executor:
+        reply = Learner(solution, [executor]).call(Call("grow", {}))
+    assert outcome in (reply.accident.detail if reply.accident else str(reply.value))
+
+
+def test_dates_in_names_are_not_canvas_ids(tmp_path):
+    write(tmp_path / "class", {"hw3_2024_10_a.py": RIGHT, "hw3_2024_10_b.py": RIGHT})
+    assert [name for name, _ in roll(tmp_path / "class")] == ["hw3_2024_10_a", "hw3_2024_10_b"]
+
+
+def test_starter_files_beside_the_students_do_not_hide_them(tmp_path):
+    write(tmp_path, {"a/x.py": RIGHT, "b/x.py": RIGHT, **STUBS})
+    assert {("a", "a"): ALL, ("b", "b"): ALL}.items() <= roll(tmp_path).items()
+
+
+def test_two_downloads_of_one_name_get_two_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, second = ([tmp_path / section / "work.zip"] for section in "AB")
+    chosen = [choose_folder(paths, None).name for paths in (first, second, first)]
+    assert chosen == ["work", "work-2", "work"]
+
+
+def test_a_clone_among_the_submissions_is_not_the_workspace(tmp_path):
+    write(tmp_path, {"kata/given.py": "", "submissions/a/kata/given.py": ""})
+    assert enclosing_workspace(tmp_path / "submissions" / "a") == tmp_path

@@ -1,1 +1,1 @@
-"""Grades a whole class: reading the download, the batch, scores and exports."""
+"""Grades a whole class: reading the download, the batch, scores and saved results."""

@@ -19,6 +19,7 @@ from forest_kata.judge.session import Judge, with_judge
 
 Graded = tuple[Work, Grade | Obstacle]
 _KILLED = Obstacle("error", "The process that was grading it was killed, twice. Grade it by hand.")
+MAX_JOBS = 61 if os.name == "nt" else 1024  # Windows can wait on no more
 _cancel = threading.Event()
 _busy = threading.Lock()
 
@@ -42,7 +43,7 @@ def grade_all(works: Iterable[Work], terms: Terms, jobs: int) -> Generator[Grade
 def _surviving(waiting: deque[Work], terms: Terms, jobs: int) -> Generator[Graded]:
     """If a worker is killed, whatever was in hand is tried again alone, to find the cause."""
     while waiting:
-        for suspect in (yield from _pool(waiting, terms, min(jobs, len(waiting)))):
+        for suspect in (yield from _pool(waiting, terms, min(jobs, len(waiting), MAX_JOBS))):
             if (yield from _pool(deque([suspect]), terms, 1)):
                 yield suspect, _KILLED
 

@@ -26,7 +26,7 @@ class Examination:
 
 def examine(judge: Judge, process: Runner, solution: Solution, seed: int) -> Examination:
     proctor = Proctor(process)
-    learner = Learner(solution, [proctor])
+    learner = Learner(replace(solution, away_from_home=True), [proctor])
     results: list[StageResult] = []
     outcomes: list[Outcome] = []
     undrawn = set()

@@ -23,8 +23,21 @@ def choose_folder(paths: Sequence[Path], out: Path | None) -> Path:
     choices = [out] if out else [base / "grades" / name for base in (Path(), *Path.cwd().parents)]
     for choice in choices:
         if not any(choice.resolve().is_relative_to(path) for path in inputs):
-            return choice
+            return out or _claim(choice, sorted(map(str, inputs)))
     raise KataError("The results cannot go inside the submissions. Give --out another folder.")
+
+
+def _claim(wanted: Path, inputs: list[str]) -> Path:
+    """Two sections' downloads often share a name, and must not share a gradebook."""
+    for number in itertools.count(1):
+        folder = wanted.with_name(f"{wanted.name}-{number}") if number > 1 else wanted
+        claim = folder / ".saved" / "inputs.json"
+        if not claim.exists():
+            claim.parent.mkdir(parents=True, exist_ok=True)
+            claim.write_text(json.dumps(inputs))
+        if claim.read_text() == json.dumps(inputs):
+            break
+    return folder
 
 
 class ResultsFolder:

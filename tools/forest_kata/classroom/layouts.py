@@ -12,6 +12,7 @@ from forest_kata.classroom.submissions import Submission, Work, work_in
 from forest_kata.errors import KataError
 
 _CODE_FOLDERS = {"kata", "src"}
+_KIT_FOLDERS = {*_CODE_FOLDERS, "tests", "tools"}
 # What lies beside students' work in a class's folder without being anybody's.
 _PAPERWORK = re.compile(
     r"index\.html|readme.*|licen[cs]e.*|requirements\.txt|(given|conftest|noxfile|__init__)\.py"
@@ -47,10 +48,10 @@ def _class_in(folder: Item, prefix: str = "") -> list[Submission] | None:
     """None if it is one person's work."""
     uploads, others = recognise(folder.children or ())
     others = list(filter(_is_somebody, others))
-    if not uploads:
-        if _is_one_solution(others):
+    if not any(upload.item.is_code or upload.item.children for upload in uploads):
+        if (others or not uploads) and _is_one_solution(others):
             return None
-        if len(others) == 1:  # a wrapper
+        if len(others) == 1 and not uploads:  # a wrapper
             return _class_in(others[0], prefix)
     return _from_uploads(uploads) + [_named_by_file(item, prefix) for item in others]
 
@@ -61,6 +62,9 @@ def _is_somebody(item: Item) -> bool:
 
 def _is_one_solution(items: list[Item]) -> bool:
     names = {item.name.lower() for item in items}
+    folders = [item for item in items if item.children and item.name.lower() not in _KIT_FOLDERS]
+    if sum(bool(_definitions([folder])) for folder in folders) > 1:
+        return False  # students, whatever starter files lie beside them
     if not items or "kata" in names or len(names & EXERCISE_FILES) > 1:
         return True
     if any(file.trouble for _, file in Item("", tuple(items)).files()):

@@ -33,12 +33,7 @@ def _cell(text: str) -> str:
     if magic := _CELL_MAGIC.match(text):
         text = text[magic.end() :] if magic[1] in _MAGICS_OVER_PYTHON else ""
     text, valid = _without_magics(textwrap.dedent(text))
-    if _DEFINES.search(text):
-        return text
-    if not valid:
-        return ""
-    # As in a notebook, a demo or a plot that fails does not stop the cells after it.
-    return f"try:\n{textwrap.indent(text, '    ')}\n    pass\nexcept Exception:\n    pass"
+    return text if valid or _DEFINES.search(text) else ""
 
 
 def _without_magics(text: str) -> tuple[str, bool]:

@@ -18,13 +18,15 @@ _BRIGHTSPACE = (
 )
 _GRADESCOPE = r"submission_(?P<id>\d+)"
 _CANVAS_ANONYMOUS = r"(?P<late>LATE_)?(?P<student>anon)_(?P<id>[^\W_]+)_\d+_(?P<upload>.+)"
+_NO_DATE = r"(?![^_]*(?:_\D+)?_20\d\d_[01]?\d_)"
 _CANVAS = r"(?P<student>.+?)(?P<late>_LATE|_late)?_(?P<id>\d{N,})_\d{N,}_(?P<upload>.+)"
 # A name can end in a digit and a file can begin with one, so long numbers are tried first.
 _PATTERNS = [
     re.compile(pattern, re.DOTALL)
     for pattern in (
         *(_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _GRADESCOPE, _CANVAS_ANONYMOUS),
-        *(_CANVAS.replace("N", digits) for digits in ("4", "3", "1")),
+        *(_CANVAS.replace("N", digits) for digits in ("4", "3")),
+        _NO_DATE + _CANVAS.replace("N", "1"),
     )
 ]
 _CANVAS_REPEAT = re.compile(r"-\d+(?=\.\w+$)")

@@ -37,7 +37,15 @@ class Terms:
     @cached_property
     def digest(self) -> str:
         """Changes with anything but the student's work that could change a grade."""
-        facts = self.versions, self.settings.points, self.settings.limits, self.seed, self.guards
+        installed = sorted(str(package.name) for package in metadata.distributions())
+        facts = (
+            installed,
+            self.versions,
+            self.settings.points,
+            self.settings.limits,
+            self.seed,
+            self.guards,
+        )
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
 

@@ -5,9 +5,9 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from forest_kata.cli.processes import processes_for
-from forest_kata.cli.targets import find_subject
+from forest_kata.cli.subject import find_subject
 from forest_kata.cli.verdict import verdict
-from forest_kata.learner.learner import core_count
+from forest_kata.learner.learner import CHECK_PROCESSES
 from forest_kata.learner.target import Target
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def run(options: Namespace) -> int:
-    subject = find_subject(options.paths, options.solutions, as_class=options.out is not None)
+    subject = find_subject(options.paths, options, as_class=options.out is not None)
     if isinstance(subject, Target):
         return _check_one(subject, options)
     from forest_kata.cli.grade_class import grade_class
@@ -26,7 +26,7 @@ def run(options: Namespace) -> int:
 def _check_one(target: Target, options: Namespace) -> int:
     so_far: list[Report] = []
     try:
-        with processes_for(target, min(2, core_count()), options.unconfined) as processes:
+        with processes_for(target, CHECK_PROCESSES, options.unconfined) as processes:
             report = verdict(target.solution, processes, options.seed, options.stage, so_far.append)
     except KeyboardInterrupt:
         if so_far and not options.json:

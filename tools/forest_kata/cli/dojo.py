@@ -9,7 +9,7 @@ from forest_kata.course.paths import find_workspace
 from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.course.stubs import starting_text
 from forest_kata.course.workspace import rewrite
-from forest_kata.learner.learner import core_count, start_processes
+from forest_kata.learner.learner import CHECK_PROCESSES, start_processes
 from forest_kata.learner.target import find_target
 from forest_kata.views import commands
 from forest_kata.views.console import make_console
@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
         return check_once(console)
     names = [name.strip() for word in options.names for name in word.split(",") if name.strip()]
     dojo = Dojo(names, 60 * options.minutes)
-    with start_processes(min(2, core_count())) as processes:
+    with start_processes(CHECK_PROCESSES) as processes:
         from forest_kata.cli.live.dojo_watcher import DojoWatcher
         from forest_kata.views.dojo import dojo_summary
         from forest_kata.views.watch import WatchScreen

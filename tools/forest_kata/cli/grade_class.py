@@ -14,7 +14,7 @@ from forest_kata.errors import KataError
 from forest_kata.learner.learner import core_count
 from forest_kata.views.class_files import class_files
 from forest_kata.views.class_records import class_json, class_rows, record_of
-from forest_kata.views.classroom import print_class, progress_bar
+from forest_kata.views.classroom import grading_bar, print_class
 from forest_kata.views.console import make_console
 
 
@@ -47,7 +47,7 @@ def _grade_the_rest(
     console = make_console(stderr=True)
     grades = grade_all((work for work in works if work not in records), terms, jobs)
     try:
-        with progress_bar(console) as progress, closing(grades):
+        with grading_bar(console) as progress, closing(grades):
             task = progress.add_task("", total=len(works), completed=len(records))
             for work, result in grades:
                 records[work] = record_of(result)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from forest_kata.cli.options.lab import BUNDLED, DATA_NAMES
 from forest_kata.cli.processes import processes_for
-from forest_kata.cli.targets import find_subject
+from forest_kata.cli.subject import find_subject
 from forest_kata.errors import KataError
 from forest_kata.learner.learner import core_count
 from forest_kata.learner.target import Target
@@ -27,7 +27,7 @@ _EXTRA = {"pandas": "pandas", "plotly": "plotly", "sklearn": "scikit-learn"}
 
 
 def run(options: Namespace) -> int:
-    target = find_subject([options.path] if options.path else [], options.solutions)
+    target = find_subject([options.path] if options.path else [], options)
     if not isinstance(target, Target):
         raise KataError(f"{options.path} holds a whole class. The lab takes one solution.")
     with processes_for(target, core_count(), options.unconfined) as processes:

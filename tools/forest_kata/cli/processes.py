@@ -31,7 +31,7 @@ def _for_others(target: Target, count: int, unconfined: bool) -> Iterator[list[L
         with start_processes(count, limits) as processes:
             yield processes
         return
-    rooms = confinement([Path(argument) for argument in target.arguments], limits)
+    rooms = confinement(target.paths, limits)
     with start_processes(count, limits, rooms) as processes:
         if missing := prove_guards(processes[0], rooms.mechanism).missing:
             from forest_kata.views.console import make_console

@@ -7,7 +7,7 @@ from rich.syntax import Syntax
 
 from forest_kata.cli.verdict import own_verdict
 from forest_kata.course.paths import find_workspace
-from forest_kata.course.stages import CORE, STAGES
+from forest_kata.course.stages import CORE, EXERCISE_OF, STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.views import commands
 from forest_kata.views.console import make_console
@@ -41,8 +41,8 @@ def _at_hand(report: "Report") -> list[str]:
         return list(dict.fromkeys(stage.exercise for stage in CORE))
     stage = STAGES[report.problem.stage]
     if report.problem.not_started and not stage.bonus and stage.number > 1:
-        stage = CORE[stage.number - 2]
-    return [stage.exercise]
+        return [CORE[stage.number - 2].exercise]
+    return [EXERCISE_OF[report.problem.function]]
 
 
 def _confirmed(exercise: str, ahead: list[str]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forest_kata.learner.learner import Learner, core_count, start_processes
+from forest_kata.learner.learner import CHECK_PROCESSES, Learner, start_processes
 from forest_kata.learner.process import LearnerProcess
 from forest_kata.learner.solution import Solution, read_workspace
 
@@ -28,5 +28,5 @@ def verdict(
 
 
 def own_verdict(workspace: Path) -> "Report":
-    with start_processes(min(2, core_count())) as processes:
+    with start_processes(CHECK_PROCESSES) as processes:
         return verdict(read_workspace(workspace), processes)

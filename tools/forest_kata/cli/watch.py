@@ -7,7 +7,7 @@ from rich.console import Console
 
 from forest_kata.cli.verdict import own_verdict
 from forest_kata.course.paths import find_workspace
-from forest_kata.learner.learner import core_count, start_processes
+from forest_kata.learner.learner import CHECK_PROCESSES, start_processes
 from forest_kata.learner.target import find_target
 from forest_kata.views import commands
 from forest_kata.views.console import make_console
@@ -17,7 +17,7 @@ def run(options: Namespace) -> int:
     workspace, console = find_workspace(), make_console()
     if not is_interactive(console):
         return check_once(console)
-    with start_processes(min(2, core_count())) as processes:
+    with start_processes(CHECK_PROCESSES) as processes:
         from forest_kata.cli.live.watcher import Watcher
         from forest_kata.views.report import stage_list
         from forest_kata.views.watch import WatchScreen

@@ -16,8 +16,14 @@ STATE = ".forest-kata"
 
 def enclosing_workspace(start: Path) -> Path | None:
     """The nearest folder, from `start` upwards, that holds the exercises in `kata/`."""
-    for folder in (start, *start.parents):
-        if (folder / "kata" / "given.py").is_file() or (folder / STATE).is_dir():
+    found = [
+        folder
+        for folder in (start, *start.parents)
+        if (folder / "kata" / "given.py").is_file() or (folder / STATE).is_dir()
+    ]
+    for folder in found:
+        # A student's clone in an instructor's submissions/ is not the user's own work.
+        if not any(part.startswith("submissions") for part in folder.relative_to(found[-1]).parts):
             return folder
     return None
 

@@ -119,7 +119,7 @@ class VoteCase(Case):
     X: Array
 
     def call(self) -> Call:
-        effort = 1 + len(self.trees) * len(self.X) / 5000
+        effort = walking_effort(len(self.trees), len(self.X))
         return Call("forest_predict", {"trees": self.trees, "X": self.X}, effort=effort)
 
     @cached_property
@@ -165,6 +165,10 @@ class VoteCase(Case):
 
     def groundwork(self) -> list[Case]:
         return [PredictCase(tree, x) for tree in self.trees[:20] for x in self.X[:20]]
+
+
+def walking_effort(trees: int, rows: int) -> float:
+    return 1 + trees * rows / 5000
 
 
 def _without_a_block(count: int) -> Iterator[Array]:

@@ -26,6 +26,7 @@ _MESSAGES: dict[AccidentKind, str] = {
     "died": "{subject} ended its Python process without an answer ({detail}).",
     "time": "{subject} was still running after {detail}, and was stopped.",
     "memory": "{subject} ran out of memory ({detail}).",
+    "quota": "{subject} was stopped: {detail}.",
 }
 
 

@@ -36,8 +36,11 @@ def assert_frequencies(
     """Grow `trees` trees from one `rng`, and keep doubling that while the counts look odd."""
     counts: Counter[str] = Counter()
     events_of: dict[str, list[str]] = {}
-    call, grown = case.call(), 0
-    for _ in range(MAX_DOUBLINGS + 1):
+    grown = 0
+    for doublings in range(MAX_DOUBLINGS + 1):
+        # A new seed for each round, since not every way of using `rng` carries over between them.
+        seeded = replace(case, seed=(case.seed or 0) + (doublings << 40))
+        call = seeded.call()
         shapes: Counter[str] = Counter()
         for reply in yours.learner.run([call] * (grown or trees)):
             grown += 1
@@ -46,7 +49,7 @@ def assert_frequencies(
                 if (key := repr(reply.value)) not in events_of:
                     events_of[key] = list(events(accept(call, reply, case)))
             except Mistake as mistake:
-                raise replace(mistake, case=case, repeats=grown) from None
+                raise replace(mistake, case=seeded, repeats=grown) from None
             shapes[key] += 1
         for key, times in shapes.items():
             counts.update(dict.fromkeys(events_of[key], times))
@@ -64,7 +67,7 @@ def assert_frequencies(
             message = f"In {counts[oddest[0]]} of {grown} trees, {oddest[0]}. Chance gives about "
             message += f"{round(chances[oddest[0]] * grown)}."
             flaw = Flaw("frequency", message, Evidence(tables=(table,)))
-            raise Mistake(call, replace(reply, printed=""), flaw, case, repeats=grown)
+            raise Mistake(call, replace(reply, printed=""), flaw, seeded, repeats=grown)
 
 
 def assert_reproducible(yours: Examiner, cases: Sequence[GrowCase]) -> None:

@@ -34,9 +34,6 @@ class Cuts:
     def midpoint(self, feature: int, cut: int) -> float:
         return sum(self.around(feature, cut)) / 2
 
-    def left_rows(self, feature: int, cut: int) -> Array:
-        return self.order[: cut + 1, feature]
-
 
 def cuts_of(X: Array, classes: Array) -> Cuts:
     """For two or more rows, whose `classes` are numbered from 0."""

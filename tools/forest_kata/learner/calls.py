@@ -20,6 +20,7 @@ AccidentKind = Literal[
     "died",
     "time",
     "memory",
+    "quota",
 ]
 
 
@@ -65,7 +66,7 @@ class Accident:
     @property
     def fatal(self) -> bool:
         """Whether it costs a process or a time limit, so that repeating it would be slow."""
-        return self.kind in ("died", "time", "memory")
+        return self.kind in ("died", "time", "memory", "quota")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import operator
 import random
+import re
 import traceback
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
@@ -15,6 +16,7 @@ from forest_kata.learner.calls import Accident, AccidentKind, Call, Frame, Reply
 from forest_kata.learner.importer import FunctionMissing, Importer, ReferenceImported
 from forest_kata.learner.plain import Flattener
 from forest_kata.learner.solution import Solution
+from forest_kata.learner.source import Source
 
 MAX_FRAMES = 8
 
@@ -39,14 +41,14 @@ class Executor:
     def __init__(self, catch: tuple[type[BaseException], ...] = (Exception, SystemExit)) -> None:
         self._catch = catch
         self._importer: Importer | None = None
-        self._paths: set[str] = set()
+        self._sources: dict[str, Source] = {}
         self._arguments: list[Any] = []
         self._containers: dict[int, Any] = {}
 
     def load(self, solution: Solution) -> None:
         self.close()
         self._importer = Importer(solution)
-        self._paths = {source.path for name, source in solution.modules.items() if name != "given"}
+        self._sources = {s.path: s for name, s in solution.modules.items() if name != "given"}
         self._containers = {}
         # Code that wrongly uses the global generators should still fail the same way each time.
         random.seed(0)
@@ -80,7 +82,7 @@ class Executor:
     def own_frames(self, stack: Iterable[tuple[Any, int]]) -> tuple[Frame, ...]:
         """The learner's part of a stack, with a recursion's repeats shown once."""
         frames = (Frame(f.f_code.co_filename, line or 1, f.f_code.co_name) for f, line in stack)
-        own = [frame for frame in frames if frame.path in self._paths]
+        own = [frame for frame in frames if frame.path in self._sources]
         return tuple(reversed(dict.fromkeys(reversed(own))))[-MAX_FRAMES:]
 
     def _answer(self, call: Call, function: Any) -> Reply:
@@ -104,7 +106,14 @@ class Executor:
             shared=not previous.keys().isdisjoint(flattener.containers),
         )
 
+    def _on_line(self, error: Exception, name: str | None) -> bool:
+        frames = self.own_frames(traceback.walk_tb(error.__traceback__))
+        return any(name in re.split(r"\W+", self._sources[f.path].line(f.line)) for f in frames)
+
     def _accident(self, error: BaseException) -> Accident:
+        if isinstance(error, NameError) and self._importer:
+            # The name may be missing only because the statement that binds it was passed over.
+            error = next((e for e in self._importer.skipped if self._on_line(e, error.name)), error)
         frames = self.own_frames(traceback.walk_tb(error.__traceback__))
         detail = traceback.format_exception_only(error)[-1].strip()[:500]
         accident = Accident("exception", detail, frames, error=error)

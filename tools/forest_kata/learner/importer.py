@@ -1,5 +1,8 @@
 """Imports a solution from its snapshot: never from disk, and never from cached bytecode."""
 
+import __future__
+
+import ast
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -9,6 +12,10 @@ from typing import Any
 
 from forest_kata.course.stages import EXERCISE_OF
 from forest_kata.learner.solution import Solution
+from forest_kata.learner.source import Source
+
+# A package, a file, or another exercise that is not written yet.
+_NOT_HERE = (ModuleNotFoundError, OSError, NotImplementedError)
 
 
 class ReferenceImported(ImportError):
@@ -26,6 +33,8 @@ class Importer:
         self._solution = solution
         self._aliases = {EXERCISE_OF[f]: home for f, home in solution.homes.items()}
         self._served: list[str] = []
+        self.skipped: list[Exception] = []
+        """The errors of the top-level statements that were passed over."""
         self._hidden = {n: sys.modules.pop(n) for n in list(sys.modules) if _is_kata(n)}
         sys.meta_path.insert(0, self)
 
@@ -63,12 +72,31 @@ class Importer:
             sys.modules[name] = self._module(name)
         elif source := self._solution.modules.get(name):
             module.__file__ = source.path
-            exec(compile(source.data, source.path, "exec", dont_inherit=True), vars(module))
+            self._run(source, vars(module))
             for function in self._solution.supplied:
                 if function in vars(module):
                     setattr(module, function, self.function(function))
         else:
             self._fill_alias(module, self._module(self._aliases[name]))
+
+    def _run(self, source: Source, namespace: dict[str, Any]) -> None:
+        code = compile(source.data, source.path, "exec", dont_inherit=True)
+        is_notebook = source.path.lower().endswith(".ipynb")
+        if not (is_notebook or self._solution.away_from_home):
+            exec(code, namespace)
+            return
+        # Statement by statement, so that a plot or a demo that cannot run here stops nothing else.
+        flags = code.co_flags & __future__.annotations.compiler_flag
+        for statement in ast.parse(source.data).body:
+            part = ast.Module([statement], type_ignores=[])
+            try:
+                exec(compile(part, source.path, "exec", flags, dont_inherit=True), namespace)
+            except Exception as error:
+                follows = self.skipped and isinstance(error, NameError)
+                harmless = is_notebook or follows or isinstance(error, _NOT_HERE)
+                if isinstance(error, ReferenceImported) or not harmless:
+                    raise
+                self.skipped.append(error)
 
     def _fill_alias(self, alias: ModuleType, home: ModuleType) -> None:
         vars(alias).update({k: v for k, v in vars(home).items() if not k.startswith("__")})

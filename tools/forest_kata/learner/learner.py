@@ -21,6 +21,9 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+CHECK_PROCESSES = min(2, core_count())  # a check has too little parallel work for more
+
+
 @contextmanager
 def start_processes(
     count: int, limits: Limits | None = None, make_room: RoomMaker = open_room

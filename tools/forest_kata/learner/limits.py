@@ -70,7 +70,7 @@ class Meter:
             return Accident("memory", f"over {self._limits.megabytes} MB")
         if self._scratch and _overfull(self._scratch):
             most = f"{MAX_SCRATCH_FILES} files or {MAX_SCRATCH_MEGABYTES} MB"
-            return Accident("memory", f"it wrote over {most}")
+            return Accident("quota", f"it wrote over {most}")
         if max(self._spent, self._waited / WALL_CLOCK_FACTOR) > self._allowed:
             return Accident("time", f"{self._allowed:.3g} seconds")
         return None

@@ -87,7 +87,8 @@ class LearnerProcess:
     def _overdue(self) -> Reply | None:
         if self._seconds_spent() <= self._limits.total_seconds:
             return None
-        return Reply(accident=Accident("time", f"{self._limits.total_seconds:g} seconds in all"))
+        detail = f"the code had used {self._limits.total_seconds:g} seconds in all"
+        return Reply(accident=Accident("quota", detail))
 
     def _wait_until_ready(self) -> int:
         """The id of the interpreter, which on Windows is not that of the process we started."""
@@ -112,7 +113,7 @@ class LearnerProcess:
                 if line:
                     self._bytes_left -= max(0, len(line) - SMALL_ANSWER_BYTES)
                     if self._bytes_left < 0:
-                        return Reply(accident=Accident("memory", "its answers are far too large"))
+                        return Reply(accident=Accident("quota", "its answers are far too large"))
                     return decode(line, call)
         except (EOFError, psutil.Error):
             with suppress(subprocess.TimeoutExpired):

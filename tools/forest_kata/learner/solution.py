@@ -22,6 +22,8 @@ class Solution:
     ambiguous: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The paths of the rival files, for each function that has several."""
     supplied: tuple[str, ...] = ()
+    away_from_home: bool = False
+    """It runs without its author's packages and data files, which its demo code may miss."""
 
     def source_of(self, function: str) -> Source | None:
         return self.modules[self.homes[function]] if function in self.homes else None

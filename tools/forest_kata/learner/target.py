@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from forest_kata.course.paths import KIT, LESSON, SOLUTIONS, enclosing_workspace, find_workspace
-from forest_kata.errors import KataError
 from forest_kata.learner.solution import Solution, read_solution, read_workspace
 
 
@@ -17,6 +16,7 @@ class Target:
     arguments: tuple[str, ...] = ()
     """What makes a command look at it again. Empty for the learner's own work."""
     pytest_arguments: tuple[str, ...] = ()
+    paths: tuple[Path, ...] = ()
 
     @property
     def lesson(self) -> Path:
@@ -29,15 +29,10 @@ def is_own_work(path: Path) -> bool:
     return workspace is not None and path.resolve() in (workspace, workspace / "kata")
 
 
-def find_target(path: Path | None = None, solutions: bool = False) -> Target:
-    workspace = enclosing_workspace(Path.cwd())
-    if solutions and path:
-        raise KataError("Give a path or --solutions, not both.")
+def find_target(solutions: bool = False) -> Target:
+    """The learner's own work, or the reference."""
     if solutions:
         flag = ("--solutions",)
-        return Target(read_solution(SOLUTIONS), workspace, True, flag, flag)
-    if path is None or is_own_work(path):
-        workspace = find_workspace()
-        return Target(read_workspace(workspace), workspace)
-    solution = read_solution(path.absolute())
-    return Target(solution, workspace, False, (str(path),), (f"--solution={path}",))
+        return Target(read_solution(SOLUTIONS), enclosing_workspace(Path.cwd()), True, flag, flag)
+    workspace = find_workspace()
+    return Target(read_workspace(workspace), workspace)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from forest_kata.classroom.folder import FORMAT, Record
+from forest_kata.classroom.folder import Record
 from forest_kata.classroom.grading import Grade
 from forest_kata.classroom.likeness import likeness_flags
 from forest_kata.classroom.scoring import Mark, total
@@ -13,7 +13,7 @@ from forest_kata.classroom.terms import Terms
 from forest_kata.course.stages import CORE, STAGES
 from forest_kata.views.console import safe
 from forest_kata.views.feedback import feedback_text
-from forest_kata.views.json_report import report_json
+from forest_kata.views.json_report import FORMAT, report_json
 
 Row = dict[str, Any]
 _MAX_NOTE = 200

@@ -24,7 +24,7 @@ _MARKS = {"passed": ("✓", "+", "green"), "failed": ("✗", "x", "red")}
 _UNTRIED = ("·", ".", "dim")
 
 
-def progress_bar(console: Console) -> Progress:
+def grading_bar(console: Console) -> Progress:
     columns = "Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     hidden = not console.is_terminal
     return Progress(*columns, console=console, transient=True, disable=hidden, refresh_per_second=4)

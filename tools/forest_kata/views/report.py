@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from forest_kata.course.quiz import suggestion
-from forest_kata.course.stages import CORE, STAGES
+from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.judge.results import Problem, Report, StageResult, Status
 from forest_kata.learner.target import Target
 from forest_kata.views import commands
@@ -45,7 +45,7 @@ def report_parts(
     if current and problem:
         stage = STAGES[current.id]
         heading = Text(f"Stage {stage.number}: {stage.title}", "bold")
-        heading.append(f"   {short_path(target.lesson)}#{stage.number}-{stage.id}", "dim not bold")
+        heading += _lesson_link(target, stage)
         if problem.not_started:
             yield Group(heading, *_task(current, problem))
             return
@@ -66,10 +66,14 @@ def report_parts(
     yield from (table(found) for latest in bonuses[-1:] for found in latest.findings)
     if report.statistics:
         heading = Text("Your code grew these two forests.", "bold")
-        heading.append(f"   {short_path(target.lesson)}#7-experiment", "dim not bold")
+        heading += _lesson_link(target, STAGES["experiment"])
         yield Group(heading, forests_table(console, report.statistics))
     if others := [commands.kit("check", *target.arguments, "--stage", r.id) for r in bonuses[:-1]]:
         yield Pasteable("\n".join(["The other bonus results:", *others]))
+
+
+def _lesson_link(target: Target, stage: Stage) -> Text:
+    return safe(f"   {short_path(target.lesson)}#{stage.number}-{stage.id}", "dim not bold")
 
 
 def _task(current: StageResult, problem: Problem) -> Iterator[RenderableType]:
@@ -125,7 +129,7 @@ def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
         steps = [
             ("Debug", debug := debugger_command(problem, target, report.seed)),
             ("Beware", "that runs this code unconfined" if debug and not target.trusted else ""),
-            ("Stuck?", commands.kit("hint") if own and not watching else ""),
+            ("Stuck?", commands.kit("hint") if not (again or watching) else ""),
             ("Next", "" if watching else commands.kit("check", *again)),
         ]
     elif report.only:

@@ -24,7 +24,7 @@ def _minutes(text: str) -> float:
 
 def solution(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("name", nargs="?", type=_exercise, metavar="NAME", help="default: the latest you finished")
+    add("name", nargs="?", type=_exercise, metavar="NAME", help="default: the one in hand")
     add("--yes", action="store_true", help="show it even if you have not finished it")
 
 

@@ -136,7 +136,7 @@ class TuningCase(Case):
             if not low - 1e-9 <= error <= high + 1e-9:
                 expected = f"{low:g}" if low == high else f"from {low:g} to {high:g}"
                 raise wrong(
-                    self.otherwise,
+                    self._explanation(errors),
                     f"The error for max_features={k} cannot be right.",
                     error,
                     expected,
@@ -147,6 +147,18 @@ class TuningCase(Case):
             message = f"By your own errors, {brief(errors)}, the best candidate is {right}."
             raise wrong("tuning_tie" if tied else "tuning_choice", message, best, str(right))
         return right, errors
+
+    def _explanation(self, errors: list[float]) -> str:
+        readings = {
+            "tuning_order": errors[::-1],
+            "oob_accuracy": [1 - error for error in errors] if len(errors) > 1 else errors,
+            "oob_not_a_share": [error / 100 for error in errors] if max(errors) > 1 else errors,
+        }
+        for name, reading in readings.items():
+            pairs = zip(reading, self.bounds, strict=True)
+            if all(low - 1e-9 <= error <= high + 1e-9 for error, (low, high) in pairs):
+                return name
+        return self.otherwise if 0 <= min(errors) <= max(errors) <= 1 else "error"
 
 
 def assert_single_trees_vary(yours: Examiner, seeded: Callable[[int], TuningCase]) -> None:

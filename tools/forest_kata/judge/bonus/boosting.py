@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from forest_kata.judge.bonus.numbers import About, numbers_in, wrong
-from forest_kata.judge.cases import Case
+from forest_kata.judge.cases import Case, walking_effort
 from forest_kata.judge.flaw import brief, plural
 from forest_kata.judge.trees import Tree, check_shape, leaf, route, split
 from forest_kata.lab.datasets import Array
@@ -51,7 +51,7 @@ class BoostCase(Case):
 
     def call(self) -> Call:
         arguments = {"X": self.X, "y": self.y, "rounds": self.rounds, "eta": self.eta}
-        return Call("boost", arguments, effort=1 + self.rounds * len(self.y) / 5000)
+        return Call("boost", arguments, effort=walking_effort(self.rounds, len(self.y)))
 
     def examine(self, value: Any) -> tuple[float, list[Tree]]:
         if not (isinstance(value, list) and len(value) == 2 and isinstance(value[1], list)):
@@ -90,7 +90,7 @@ class SumCase(Case):
     X: Array
 
     def call(self) -> Call:
-        effort = 1 + len(self.stumps) * len(self.X) / 5000
+        effort = walking_effort(len(self.stumps), len(self.X))
         return Call("boost_predict", vars(self).copy(), effort=effort)
 
     def terms(self) -> Array:

@@ -6,6 +6,7 @@ from forest_kata.learner.calls import Accident, Call
 
 _UNDECODABLE = re.compile(r"^(Syntax|Value)Error: .*(null bytes|codec can't decode|Non-UTF-8)")
 _NO_RNG = re.compile(r"AttributeError: .NoneType. .* .(choice|permutation|shuffle|integers).")
+_BAD_CALL = re.compile(r"TypeError: .*(positional|keyword|keyword-only|values for) argument")
 _BY_KIND = {
     "missing": "missing_function",
     "syntax": "syntax_error",
@@ -14,7 +15,6 @@ _BY_KIND = {
     "input": "waits_for_input",
     "breakpoint": "leftover_breakpoint",
     "exit": "ends_the_program",
-    "died": "ends_the_program",
     "time": "endless_loop",
     "memory": "runaway_memory",
 }
@@ -36,13 +36,15 @@ _LAST_RESORT = {
 def name_accident(accident: Accident) -> str | None:
     if accident.loading and _UNDECODABLE.search(accident.detail):
         return "not_utf_8"
+    if accident.kind == "died" and re.fullmatch(r"exit status \d{1,3}", accident.detail):
+        return "ends_the_program"  # as opposed to a crash, or a kill
     if accident.kind != "exception":
         return _BY_KIND.get(accident.kind)
     if certain := _by_message(accident, _CERTAIN):
         return certain
     if accident.loading:
         return "crashes_on_import"
-    if accident.detail.startswith("TypeError") and not accident.frames:
+    if _BAD_CALL.match(accident.detail) and not accident.frames:
         return "changed_signature"
     return None
 

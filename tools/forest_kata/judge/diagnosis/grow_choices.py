@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.judge.diagnosis.grower import Grower, Node, Option, best, search, useful
+from forest_kata.judge.diagnosis.grow_model import GrowModel, Node, Option, best, search, useful
 from forest_kata.lab.datasets import Array
 
 Impurity = Callable[[Array], float]
@@ -33,8 +33,8 @@ def error_rate(y: Array) -> float:
 
 def scoring(
     impurity: Impurity = gini, weights: Weights = lambda p: (p, 1 - p), floor: float = 0
-) -> list[Grower]:
-    """Growers that use another score: for every cut, or only to compare `best_split`'s cuts."""
+) -> list[GrowModel]:
+    """Models that use another score: for every cut, or only to compare `best_split`'s cuts."""
 
     def score(node: Node, j: int, threshold: float) -> float:
         left = node.X[:, j] <= threshold
@@ -57,7 +57,7 @@ def scoring(
 
         return rescore
 
-    return [Grower(search=one) for one in (own_search, rescored(floor), rescored(-math.inf))]
+    return [GrowModel(search=one) for one in (own_search, rescored(floor), rescored(-math.inf))]
 
 
 def cutting_at(place: Callable[[Array, float, float], float]) -> Callable[[Node, int], Option]:

@@ -10,12 +10,10 @@ import numpy as np
 
 from forest_kata.judge.diagnosis import grow_choices as choices
 from forest_kata.judge.diagnosis.grow_choices import by, cutting_at, scoring
-from forest_kata.judge.diagnosis.grow_probes import probes
-from forest_kata.judge.diagnosis.grow_stop_rivals import LEAVES, STOPPING
-from forest_kata.judge.diagnosis.grower import (
+from forest_kata.judge.diagnosis.grow_model import (
     DIGITS,
     SMALL,
-    Grower,
+    GrowModel,
     Node,
     Option,
     best,
@@ -24,6 +22,8 @@ from forest_kata.judge.diagnosis.grower import (
     search,
     useful,
 )
+from forest_kata.judge.diagnosis.grow_probes import probes
+from forest_kata.judge.diagnosis.grow_stop_rivals import LEAVES, STOPPING
 from forest_kata.judge.diagnosis.rivals import UNTELLING, Lineup, Model
 from forest_kata.judge.trees import Tree
 
@@ -67,7 +67,11 @@ def _mixing(part: str, source: Callable[[list[Option]], Option]) -> list[Model]:
     def store(tree: Tree, options: list[Option]) -> Tree:
         return tree | {part: getattr(source(options), part)}
 
-    return [Grower(choose=choose), Grower(choose=choose, smallest_side=1), Grower(store=store)]
+    return [
+        GrowModel(choose=choose),
+        GrowModel(choose=choose, smallest_side=1),
+        GrowModel(store=store),
+    ]
 
 
 def _own_gain(node: Node, j: int) -> Option:
@@ -187,7 +191,7 @@ _SPLITTING: dict[str, Sequence[Model]] = {
     + _mixing("threshold", lambda options: useful(options)[-1])
     + _mixing("threshold", lambda options: useful(options)[0]),
     "divided_by_other_column": [
-        Grower(
+        GrowModel(
             choose=lambda options: (
                 (top := best(options)) and top._replace(feature=len(options) - 1)
             ),
@@ -213,4 +217,4 @@ _CRASHING: dict[str, Sequence[Model]] = {
     ]
 }
 
-LINEUP = Lineup(probes, Grower(), _CRASHING | STOPPING | LEAVES | _CHOOSING | _SPLITTING)
+LINEUP = Lineup(probes, GrowModel(), _CRASHING | STOPPING | LEAVES | _CHOOSING | _SPLITTING)

@@ -8,7 +8,16 @@ from forest_kata.judge.audit import winner
 from forest_kata.judge.diagnosis import grow_choices as choices
 from forest_kata.judge.diagnosis import labels
 from forest_kata.judge.diagnosis.grow_choices import among, scoring, unless
-from forest_kata.judge.diagnosis.grower import SMALL, Grower, Node, Option, best, each, over, useful
+from forest_kata.judge.diagnosis.grow_model import (
+    SMALL,
+    GrowModel,
+    Node,
+    Option,
+    best,
+    each,
+    over,
+    useful,
+)
 from forest_kata.judge.diagnosis.rivals import Model
 from forest_kata.judge.trees import SIDES, Tree
 
@@ -79,7 +88,7 @@ STOPPING: dict[str, Sequence[Model]] = {
     "minimum_gain": each("choose", *map(choices.at_least, (*SMALL, 1e-10))),
     "splits_without_gain": [
         replace(scoring(floor=-1)[0], settled=settled)
-        for settled in (Grower.settled, lambda node: False)
+        for settled in (GrowModel.settled, lambda node: False)
     ],
     "no_gain_not_handled": each("choose", choices.crashing_if(lambda o: not useful(o))),
     "useless_column_not_handled": each("choose", choices.crashing_if(lambda o: useful(o) != o)),

@@ -74,7 +74,7 @@ class _Progress:
 
 
 @dataclass(frozen=True, eq=False)
-class Grower:
+class GrowModel:
     start: Callable[[Node], Node] = lambda node: node
     at_limit: Callable[[Node], bool] = lambda node: node.depth == node.max_depth
     settled: Callable[[Node], bool] = lambda node: node.pure
@@ -118,7 +118,7 @@ class Grower:
 
 def each(decision: str, *ways: Any, **others: Any) -> list[Model]:
     """One model for each way of making a decision."""
-    return [Grower(**{decision: way}, **others) for way in ways]
+    return [GrowModel(**{decision: way}, **others) for way in ways]
 
 
 def over(values: Iterable[Any], way: Callable[..., Any]) -> list[Any]:

@@ -1,5 +1,6 @@
 """Finds out what the paths on a command line hold: one solution, or a class."""
 
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,20 +12,22 @@ from forest_kata.learner.target import Target, find_target, is_own_work
 
 
 def find_subject(
-    paths: Sequence[Path], solutions: bool = False, as_class: bool = False
+    paths: Sequence[Path], options: Namespace, as_class: bool = False
 ) -> Target | list[Submission]:
     """With `as_class`, one solution at a path is a class of one."""
     if as_class and not paths:
         raise KataError("--out is for a class. Give the path of its submissions too.")
-    if solutions or not paths or (len(paths) == 1 and not as_class and is_own_work(paths[0])):
-        return find_target(paths[0] if paths else None, solutions)
+    if options.solutions and paths:
+        raise KataError("Give a path or --solutions, not both.")
+    if not paths or (len(paths) == 1 and not as_class and is_own_work(paths[0])):
+        return find_target(options.solutions)
     found = read_class(paths)
     if isinstance(found, list):
         return found
-    return [found] if as_class else _target(found, paths)
+    return [found] if as_class else _target(found, paths, options.unconfined)
 
 
-def _target(submission: Submission, paths: Sequence[Path]) -> Target:
+def _target(submission: Submission, paths: Sequence[Path], unconfined: bool) -> Target:
     path = paths[0].resolve()
     is_container = len(paths) == 1 and (path.is_dir() or path.suffix.lower() == ".zip")
     # The paths in the work of a folder named kata begin with that name.
@@ -37,4 +40,5 @@ def _target(submission: Submission, paths: Sequence[Path]) -> Target:
     plain = all(h.suffix == ".py" and path in (h, h.parent, h.parent.parent) for h in homes)
     debuggable = len(paths) == 1 and plain and path.suffix.lower() != ".zip"
     workspace = enclosing_workspace(Path.cwd()) if debuggable else None
-    return Target(solution, workspace, False, tuple(map(str, paths)), (f"--solution={paths[0]}",))
+    again = (*map(str, paths), *["--unconfined"] * unconfined)
+    return Target(solution, workspace, False, again, (f"--solution={paths[0]}",), tuple(paths))
