@@ -8,7 +8,6 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,19 +16,26 @@ from typing import IO
 import psutil
 
 from forest_kata.course.paths import PACKAGE
+from forest_kata.learner.forking import Forked, Template
 
 MAX_LINE_BYTES = 20_000_000
-_BOOT = (
-    "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv.pop()); import forest_kata; "
-    "del sys.path[0]; from forest_kata.learner.child import main; main()"
-)
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "MPLBACKEND": "agg",
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
 }
-# Linux ends a confined process along with the thread that started it, so that thread must last.
-_STARTER = ThreadPoolExecutor(1)
+
+
+def _command(module: str) -> list[str]:
+    """Runs a module's `main` from this very copy of the package, installed or not."""
+    boot = (
+        "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv.pop()); import forest_kata; "
+        f"del sys.path[0]; from forest_kata.learner.{module} import main; main()"
+    )
+    return [sys.executable, "-P", "-c", boot, str(PACKAGE.parent)]
+
+
+_TEMPLATE = Template(_command("forking"))
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,21 @@ def open_room() -> AbstractContextManager[Room]:
     return nullcontext(Room())
 
 
+def _start(room: Room) -> subprocess.Popen[bytes] | Forked:
+    environment = {**room.environment, **_ENVIRONMENT}
+    if room.seal:  # Linux, where a class needs a new process every second or so
+        return Forked(_TEMPLATE, environment, room.folder)
+    return subprocess.Popen(
+        [*room.wrapper, *_command("child")],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=environment,
+        cwd=room.folder,
+        start_new_session=True,
+    )
+
+
 class Subprocess:
     """Threads carry the bytes, because Windows cannot wait on a pipe with a time limit."""
 
@@ -59,16 +80,7 @@ class Subprocess:
         self._cleanup = ExitStack()
         room = self._cleanup.enter_context(make_room())
         self.scratch = room.folder
-        self.popen = _STARTER.submit(
-            subprocess.Popen,
-            [*room.wrapper, sys.executable, "-P", "-c", _BOOT, str(PACKAGE.parent)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env={**room.environment, **_ENVIRONMENT},
-            cwd=room.folder,
-            start_new_session=True,
-        ).result()
+        self.popen = _start(room)
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=500)
         self._unread = bytearray()
