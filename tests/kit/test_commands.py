@@ -62,7 +62,8 @@ def test_a_wrong_tree_is_explained_and_can_be_reproduced(kata, workspace):
         "grow.py:8",
     ):
         assert part in screen
-    assert max(map(len, screen.splitlines())) <= 80
+    above_the_commands = screen.partition("Try it")[0]  # a command is never wrapped
+    assert max(map(len, above_the_commands.splitlines())) <= 80
     pasted = re.search(r"import numpy.*?\n\n", screen, re.DOTALL)[0]
     assert "'feature': 1" in python(workspace, "-i", typed=pasted).stdout
     options = re.search(r"Debug .* -m pytest (.*)", screen)[1].split()

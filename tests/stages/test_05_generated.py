@@ -8,6 +8,7 @@ import pytest
 from hypothesis import strategies as st
 
 from forest_kata.judge.cases import GrowCase, PredictCase, VoteCase
+from forest_kata.judge.designs import one_useful
 from forest_kata.judge.generate import examples
 from forest_kata.judge.trees import leaf, random_tree, split
 
@@ -82,15 +83,19 @@ def test_small_datasets(yours):
 
 def test_wide_datasets(yours):
     """grow copes with more columns than rows."""
-    yours.assert_right_on(examples(WIDE, 8, yours.seed))
+    only_the_last_helps = GrowCase(*one_useful(300, 299), max_depth=1)
+    yours.assert_right_on([*examples(WIDE, 8, yours.seed), only_the_last_helps])
 
 
 def test_long_datasets(yours):
     """grow uses every row, and every cut between them."""
     rng = np.random.default_rng(yours.seed)
     distinct = GrowCase(rng.normal(size=(300, 2)), rng.integers(2, size=300), max_depth=2)
-    many = GrowCase(rng.integers(6, size=(2500, 2)) / 2, rng.integers(3, size=2500), max_depth=2)
-    yours.assert_right_on([*examples(LONG, 6, yours.seed), distinct, many])
+    many = [
+        GrowCase(rng.integers(9, size=(2500, 2)) / 2, rng.integers(3, size=2500), 1)
+        for _ in range(5)
+    ]
+    yours.assert_right_on([*examples(LONG, 6, yours.seed), distinct, *many])
 
 
 def test_forest_predict(yours):

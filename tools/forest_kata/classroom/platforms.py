@@ -1,11 +1,11 @@
 """How Canvas, Moodle, Blackboard, Brightspace and Gradescope name what students hand in."""
 
-import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 
 from forest_kata.classroom.downloads import GRADESCOPE_ROSTER, Item
 from forest_kata.errors import KataError
@@ -55,7 +55,8 @@ def recognise(items: Sequence[Item]) -> tuple[list[Upload], list[Item]]:
     found = [(item, _fields(item.name)) for item in items]
     logins = {fields["login"] for _, fields in found if "login" in fields}
     # Blackboard puts the assignment's title before each login, and both can hold underscores.
-    title = os.path.commonprefix(list(logins)).rfind("_") + 1  # noqa: RUF071
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*logins, strict=False))
+    title = "".join(letters[0] for letters in shared).rfind("_") + 1
     roster = _roster(items)
     uploads = []
     for item, fields in found:
