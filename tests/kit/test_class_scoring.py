@@ -54,6 +54,7 @@ def lost(code):
     ("edit", "rule"),
     [
         (TIE_BUG, "feature_ties"),
+        (("depth >= max_depth", "depth > max_depth"), "depth"),
         (('<= tree["threshold"]', '< tree["threshold"]'), "boundary"),
         ((GROW_START, "    X[:], y[:] = X[::-1].copy(), y[::-1].copy()\n"), "grow_purity"),
     ],

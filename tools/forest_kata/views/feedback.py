@@ -10,12 +10,14 @@ from rich.text import Text
 
 from forest_kata.classroom.grading import Grade
 from forest_kata.classroom.scoring import Mark
-from forest_kata.course.stages import RULES
+from forest_kata.course.stages import CORE, RULES
 from forest_kata.views.console import safe
 from forest_kata.views.forest import forests_table
 from forest_kata.views.problem import problem_parts
 
 WIDTH = 80
+
+_CORE_RULES = {rule.id for stage in CORE for rule in stage.rules}
 
 
 def feedback_text(grade: Grade) -> str:
@@ -23,8 +25,9 @@ def feedback_text(grade: Grade) -> str:
     parts: list[RenderableType] = [_points(grade.marks)]
     if any(mark.charged_to for mark in grade.marks):
         parts.append(Text("* Fails too, through a bug that is charged only once."))
-    if grade.supplied:
-        names = " and ".join(grade.supplied)
+    bonus_counts = any(mark.rule not in _CORE_RULES for mark in grade.marks)
+    if supplied := [name for name in grade.supplied if bonus_counts or name in CORE[0].functions]:
+        names = " and ".join(supplied)
         parts.append(Text(f"Later stages were run with a working {names} in place of yours."))
     explained = set()
     for mark in grade.marks:

@@ -44,6 +44,9 @@ def _name(mistake: Mistake, examiner: Examiner) -> str | None:
         if without_subsets := examiner.mistake_on(replace(case, max_features=None)):
             return _name(without_subsets, examiner)
         name = name_subset_mistake(examiner.learner, case, mistake.kind)
+        # A mistake that has nothing to do with subsets may have shown first with one.
+        if name is None and (general := examiner.mistake_on(*LINEUPS[GrowCase].probes())):
+            return _name(general, examiner)
     elif isinstance(case, GrowCase) and _right_without_rng(case, examiner):
         name = "rng_without_subsets"
     elif case and (lineup := LINEUPS.get(type(case))):
