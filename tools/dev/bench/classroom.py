@@ -75,7 +75,8 @@ def _grade(scratch: Path) -> tuple[float, float]:
             with suppress(psutil.Error):
                 family = [grader, *grader.children(recursive=True)]
                 peak = max(peak, *(process.memory_info().rss for process in family))
-            time.sleep(0.2)
+            with suppress(psutil.TimeoutExpired):
+                grader.wait(1)  # looking more often would take time from the grader
     elapsed = time.perf_counter() - start
     graded = loads((scratch / "out" / "grades.json").read_bytes())["submissions"]
     if not all(row["complete"] for row in graded):

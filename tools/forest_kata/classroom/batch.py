@@ -1,5 +1,6 @@
 """Grades many pieces of work at once, with one warm judge in each worker process."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -79,6 +80,7 @@ def _start_worker(lifeline: Connection) -> None:
         _busy.acquire(timeout=5)  # time to end the student's process and remove its folder
         os._exit(1)
 
+    gc.set_threshold(20_000)  # or it keeps rescanning the judge's caches
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_the_parent, daemon=True).start()
 

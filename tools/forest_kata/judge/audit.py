@@ -14,6 +14,7 @@ from forest_kata.judge.node_evidence import arithmetic, gains_table, rows_table
 from forest_kata.judge.results import Drawing, Evidence
 from forest_kata.judge.trees import Tree, Way, check_shape, leaf, place, split
 from forest_kata.lab.datasets import Array
+from forest_kata.learner.plain import fingerprint
 
 MIDPOINT_ULPS = 4
 MAX_REMEMBERED = 4000
@@ -38,8 +39,7 @@ def audit(
     With `max_features`, a node is right if any subset of that size could have led to it.
     Either of two equally good thresholds is right, as rounding may decide, unless `exact`.
     """
-    data = X.shape, X.dtype, X.tobytes(), y.dtype, y.tobytes()
-    if (key := (repr(tree), levels, max_features, exact, data)) not in _passed:
+    if (key := (*map(fingerprint, (tree, X, y)), levels, max_features, exact)) not in _passed:
         check_shape(tree, X.shape[1])
         job = _Job(tree, levels, max_features or X.shape[1], exact)
         if len(_passed) > MAX_REMEMBERED:

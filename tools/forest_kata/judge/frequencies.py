@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from forest_kata.judge.cases import GrowCase
@@ -11,6 +11,7 @@ from forest_kata.judge.flaw import Flaw
 from forest_kata.judge.results import Drawing, Evidence, Table
 from forest_kata.judge.trees import Tree, nodes, place
 from forest_kata.learner.calls import Reply
+from forest_kata.learner.plain import fingerprint
 
 # A right solution reaches a surprise of s with a probability below 2 * exp(-s).
 DAMNING = 24.0
@@ -35,18 +36,18 @@ def assert_frequencies(
 ) -> None:
     """Grow `trees` trees from one `rng`, and keep doubling that while the counts look odd."""
     counts: Counter[str] = Counter()
-    events_of: dict[str, list[str]] = {}
+    events_of: dict[Hashable, list[str]] = {}
     grown = 0
     for doublings in range(MAX_DOUBLINGS + 1):
         # A new seed for each round, since not every way of using `rng` carries over between them.
         seeded = replace(case, seed=(case.seed or 0) + (doublings << 40))
         call = seeded.call()
-        shapes: Counter[str] = Counter()
+        shapes: Counter[Hashable] = Counter()
         for reply in yours.learner.run([call] * (grown or trees)):
             grown += 1
             try:
                 accept(call, reply)
-                if (key := repr(reply.value)) not in events_of:
+                if (key := fingerprint(reply.value)) not in events_of:
                     events_of[key] = list(events(accept(call, reply, case)))
             except Mistake as mistake:
                 raise replace(mistake, case=seeded, repeats=grown) from None

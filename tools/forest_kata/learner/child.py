@@ -133,6 +133,7 @@ def main() -> NoReturn:
     builtins.input = _refusing("input")
     sys.breakpointhook = _refusing("breakpoint")
     gc.freeze()  # it was off during the imports, whose objects all live for ever
+    gc.set_threshold(20_000)
     gc.enable()
     replies.write(b"%d\n" % os.getpid())
     replies.flush()

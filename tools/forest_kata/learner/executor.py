@@ -14,7 +14,7 @@ import numpy as np
 
 from forest_kata.learner.calls import Accident, AccidentKind, Call, Frame, Reply
 from forest_kata.learner.importer import FunctionMissing, Importer, ReferenceImported
-from forest_kata.learner.plain import Flattener
+from forest_kata.learner.plain import Flattener, fingerprint
 from forest_kata.learner.solution import Solution
 from forest_kata.learner.source import Source
 
@@ -90,13 +90,13 @@ class Executor:
         if call.in_place:
             arguments = [_refill(*pair) for pair in zip(self._arguments, arguments, strict=True)]
         self._arguments = arguments
-        before = list(map(_fingerprint, arguments))
+        before = list(map(fingerprint, arguments))
         if call.each_row:
             *fixed, rows = arguments
             value = [function(*fixed, row) for row in rows]
         else:
             value = function(*arguments, **call.keywords)
-        after = list(map(_fingerprint, arguments))
+        after = list(map(fingerprint, arguments))
         flattener = Flattener()
         flat = flattener.flatten(value)
         previous, self._containers = self._containers, flattener.containers
@@ -124,14 +124,6 @@ class Executor:
             return replace(accident, kind="syntax", frames=(*frames, *where))
         kind = next((kind for cause, kind in _KINDS.items() if isinstance(error, cause)), None)
         return replace(accident, kind=kind or "exception")
-
-
-def _fingerprint(argument: Any) -> object:
-    if isinstance(argument, np.ndarray):
-        return argument.shape, argument.dtype, argument.tobytes()
-    if isinstance(argument, list):
-        return [_fingerprint(item) for item in argument]
-    return repr(argument)
 
 
 def _refill(old: Any, new: Any) -> Any:

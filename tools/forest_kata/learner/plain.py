@@ -1,7 +1,8 @@
 """Turns whatever a learner's function returns into plain data, fit for JSON."""
 
+import marshal
 import reprlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -24,6 +25,16 @@ class Opaque:
 
     def __repr__(self) -> str:
         return f"<{self.description}>"
+
+
+def fingerprint(value: Any) -> Hashable:
+    """Equal for equal data of the same types."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    try:
+        return marshal.dumps(value, 2)  # ten times as fast as repr; later versions track sharing
+    except ValueError:
+        return repr(value)
 
 
 class Flattener:
