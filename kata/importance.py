@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kata.forest_predict import forest_predict
 from kata.given import Array, Tree
+from kata.forest_predict import forest_predict
 
 
 def permutation_importance(

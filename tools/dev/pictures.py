@@ -33,5 +33,5 @@ def checker_picture(name: str, old: str = "", new: str = "", until: str = "Try i
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     checker_picture("checker.svg", "splits[j][1])", "(splits[j][1], j))")
-    checker_picture("forests.svg", until="Bonus")
+    checker_picture("forests.svg", until="Quiz")
     draw_page_picture(IMAGES / "lab.png")

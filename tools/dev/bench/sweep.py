@@ -2,8 +2,11 @@
 
 import shutil
 import time
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
@@ -12,6 +15,9 @@ from forest_kata.cli.growing import growing
 from forest_kata.course.paths import GIVEN, SOLUTIONS
 from forest_kata.lab.datasets import shipped
 from forest_kata.lab.experiments import sweep
+from forest_kata.lab.forest import grow_forest
+from forest_kata.learner.calls import Call
+from forest_kata.learner.executor import Executor
 from forest_kata.learner.learner import start_processes
 from forest_kata.learner.solution import read_solution
 
@@ -46,7 +52,8 @@ def _sweep_rows(folder: Path) -> list[Row]:
     textbook = folder / "textbook.py"
     textbook.write_bytes(GIVEN.read_bytes() + TEXTBOOK.encode())
     shutil.copy(GIVEN, shutil.copytree(SOLUTIONS, folder / "kata"))
-    ours, scikit_learn, reference, own = medians(
+    floor, ours, scikit_learn, reference, own = medians(
+        _floor_seconds,
         lambda: _sweep_seconds(GIVEN, processes=2),
         _scikit_learn_seconds,
         lambda: seconds(*CHECKER, "lab", "--solutions", "--sweep"),
@@ -59,7 +66,8 @@ def _sweep_rows(folder: Path) -> list[Row]:
 
     return [
         faster("Sweep of 6 x 100 trees, against the textbook best_split", ours, baseline, 40),
-        beside("The same, against scikit-learn on one core", ours, scikit_learn),
+        beside("Its floor: half the time spent inside the reference", floor, baseline),
+        beside("The sweep, against scikit-learn on one core", ours, scikit_learn),
         beside("The whole `lab --solutions --sweep`, against the textbook", reference, baseline),
         beside("The whole `lab --sweep`, stages first, against the textbook", own, baseline),
     ]
@@ -72,6 +80,29 @@ def _sweep_seconds(given: Path, processes: int) -> float:
     with start_processes(processes) as started, growing(solution, started) as grower:
         sweep(grower, shipped("twins"), max_features=2, trees=100)
     return time.perf_counter() - start
+
+
+def _floor_seconds() -> float:
+    """What two cores would take if starting, messages and statistics cost nothing."""
+    spent = 0.0
+
+    def ask(calls: Sequence[Call]) -> list[Any]:
+        nonlocal spent
+        start, answers = time.perf_counter(), list[Any]()
+        for call in calls:
+            function, arguments = executor.function(call.function), [*call.arguments.values()]
+            if call.each_row:
+                answers.append([function(arguments[0], row) for row in arguments[1]])
+            else:
+                answers.append(function(*arguments, **call.keywords))
+        spent += time.perf_counter() - start
+        return answers
+
+    with closing(Executor()) as executor:
+        executor.load(read_solution(SOLUTIONS))
+        for max_features in range(1, 7):
+            grow_forest(ask, shipped("twins"), max_features, range(100), seed=0)
+    return spent / 2
 
 
 def _scikit_learn_seconds() -> float:
