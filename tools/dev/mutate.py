@@ -16,7 +16,7 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 from forest_kata.course.paths import SOLUTIONS
-from forest_kata.course.stages import EXERCISES, STAGES
+from forest_kata.course.stages import CORE, EXERCISES, STAGES
 from forest_kata.judge.session import Judge, with_judge
 from forest_kata.learner.learner import Learner, core_count, start_processes
 from forest_kata.learner.solution import read_solution
@@ -51,7 +51,7 @@ def survivors(batch: Sequence[Mutant]) -> list[Mutant]:
         )
         own = [stage for stage in STAGES.values() if stage.exercise == mutant.exercise]
         # A bonus stage never counts against the core, so it may not rescue the core's tests.
-        stages = own if own[0].bonus else [s for s in STAGES.values() if not s.bonus]
+        stages = own if own[0].bonus else CORE
         return all(judge.run_stage(stage, learner, seed=0).status == "passed" for stage in stages)
 
     with start_processes(1) as processes:

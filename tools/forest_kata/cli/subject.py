@@ -41,4 +41,4 @@ def _target(submission: Submission, paths: Sequence[Path], unconfined: bool) -> 
     debuggable = len(paths) == 1 and plain and path.suffix.lower() != ".zip"
     workspace = enclosing_workspace(Path.cwd()) if debuggable else None
     again = (*map(str, paths), *["--unconfined"] * unconfined)
-    return Target(solution, workspace, False, again, (f"--solution={paths[0]}",), tuple(paths))
+    return Target(solution, workspace, again, (f"--solution={paths[0]}",), tuple(paths))

@@ -11,12 +11,15 @@ from forest_kata.learner.solution import Solution, read_solution, read_workspace
 class Target:
     solution: Solution
     workspace: Path | None
-    trusted: bool = True
-    """False for any code but the workspace's own kata/ and the reference."""
     arguments: tuple[str, ...] = ()
     """What makes a command look at it again. Empty for the learner's own work."""
     pytest_arguments: tuple[str, ...] = ()
     paths: tuple[Path, ...] = ()
+    """Where it was found. Empty for the workspace's own kata/ and the reference."""
+
+    @property
+    def trusted(self) -> bool:
+        return not self.paths
 
     @property
     def lesson(self) -> Path:
@@ -33,6 +36,6 @@ def find_target(solutions: bool = False) -> Target:
     """The learner's own work, or the reference."""
     if solutions:
         flag = ("--solutions",)
-        return Target(read_solution(SOLUTIONS), enclosing_workspace(Path.cwd()), True, flag, flag)
+        return Target(read_solution(SOLUTIONS), enclosing_workspace(Path.cwd()), flag, flag)
     workspace = find_workspace()
     return Target(read_workspace(workspace), workspace)

@@ -22,6 +22,10 @@ def safe(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
+def step_line(label: str, command: str) -> Text:
+    return Text.assemble((f"{label:<8}", "cyan"), safe(command, "bold"))
+
+
 def glyph(console: Console, fancy: str, plain: str) -> str:
     return plain if console.options.ascii_only else fancy
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from forest_kata.lab.datasets import RECIPES, Dataset
 from forest_kata.lab.experiments import Draws, Sweep, Trial
 from forest_kata.views import commands
-from forest_kata.views.console import bar, glyph, safe
+from forest_kata.views.console import bar, glyph, safe, step_line
 from forest_kata.views.forest import describe, forests_table, percent, setting
 from forest_kata.views.plot import error_plot
 
@@ -49,7 +49,7 @@ def print_page_written(console: Console, data: Dataset, path: Path) -> None:
 
 
 def next_step(label: str, command: str, *arguments: str) -> Text:
-    return Text.assemble((f"{label:<8}", "cyan"), safe(commands.kit(command, *arguments), "bold"))
+    return step_line(label, commands.kit(command, *arguments))
 
 
 def _heading(data: Dataset) -> RenderableType:

@@ -12,7 +12,7 @@ from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.judge.results import Problem, Report, StageResult, Status
 from forest_kata.learner.target import Target
 from forest_kata.views import commands
-from forest_kata.views.console import bar, glyph, safe
+from forest_kata.views.console import bar, glyph, safe, step_line
 from forest_kata.views.forest import forests_table
 from forest_kata.views.plain import short_path
 from forest_kata.views.problem import location, problem_parts, table
@@ -144,5 +144,5 @@ def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
     between_tasks = problem is None or problem.not_started
     if own and between_tasks and (question := suggestion(target.workspace, passed)):
         steps.insert(0, ("Quiz", commands.kit("quiz", question.id)))
-    lines = [Text(f"{label:<8}", "cyan") + safe(step, "bold") for label, step in steps if step]
+    lines = [step_line(label, step) for label, step in steps if step]
     return Text("\n").join(lines)
