@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from forest_kata.course.paths import GIVEN, SOLUTIONS
 from forest_kata.lab.grower import Grower
-from forest_kata.learner.executor import Executor
-from forest_kata.learner.solution import read_solution
+from forest_kata.runner.executor import Executor
+from forest_kata.runner.solution import read_solution
 
 
 def reference_grower():

@@ -1,11 +1,15 @@
 """Solutions made by editing the reference, and the means to judge them in this process."""
 
-from forest_kata.course.stages import EXERCISES
+from forest_kata.checking.check import check
+from forest_kata.checking.stage import run_stage
+from forest_kata.course.stages import CORE, EXERCISE_OF, EXERCISES, STAGES
 from forest_kata.course.stubs import solution_text
-from forest_kata.judge.progress import check
-from forest_kata.judge.session import with_judge
-from forest_kata.learner.learner import Learner, start_processes
-from forest_kata.learner.solution import read_solution
+from forest_kata.exercises.common.naming import name_failure
+from forest_kata.runner.client import start_workers
+from forest_kata.runner.limits import Limits
+from forest_kata.runner.program import Program
+from forest_kata.runner.sandbox import CannotConfine, Sandbox, system_sandbox
+from forest_kata.runner.solution import read_solution
 
 CORE_FILES = EXERCISES[:3]
 
@@ -28,7 +32,26 @@ def write_kata(workspace, exercises=CORE_FILES, **files):
     return folder
 
 
-def judged(path, only=None, limits=None, seed=0):
-    with start_processes(1, limits) as processes:
-        learner = Learner(read_solution(path), processes)
-        return with_judge(lambda judge: check(judge, learner, seed, only))
+def sandbox():
+    try:
+        return system_sandbox([], 512)
+    except CannotConfine:
+        return Sandbox()
+
+
+def judged(path, only=None, limits=None, seed=0, confined=True):
+    with start_workers(1, sandbox() if confined else Sandbox(), limits or Limits()) as workers:
+        *_, report = check(read_solution(path), workers, seed, only)
+    return report
+
+
+def first_bug(folder, exercise, edits):
+    """The first stage that the edited reference fails, and the name that its behaviour gets."""
+    solution = read_solution(write_kata(folder, **{exercise: edited(exercise, *edits)}))
+    with start_workers(1, sandbox(), Limits()) as workers:
+        program = Program(solution, workers)
+        for stage in [STAGES[exercise]] if exercise not in CORE_FILES else CORE:
+            for failure in run_stage(stage, program, seed=0).failures:
+                assert EXERCISE_OF[failure.function] == exercise
+                return stage.id, name_failure(program, failure)
+    return None

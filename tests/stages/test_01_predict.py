@@ -1,7 +1,7 @@
 """Stage 1: predict_tree on trees built by hand.
 
-In every stage, `yours` calls your function. It also checks the whole answer against the rules in
-the docstring, and that the arguments were left alone.
+In every stage, `yours` calls your function and hands back its answer. A test passes when its
+assertions hold.
 """
 
 import math
@@ -9,10 +9,7 @@ import math
 import numpy as np
 import pytest
 
-from forest_kata.judge.cases import PredictCase
-from forest_kata.judge.trees import leaf, split
-
-rule = pytest.mark.rule
+from forest_kata.testing import PredictCase, leaf, rule, split
 
 STUMP = split(0, 2.5, leaf(1), leaf(2))
 TALL = split(
@@ -107,9 +104,10 @@ def test_any_label(yours, label):
 
 
 @rule("predict_purity")
-def test_nothing_is_remembered(yours):
+def test_nothing_is_changed_or_remembered(yours):
     """The answer depends on what the tree and the row hold now, and not on earlier calls."""
     mirrored = split(0, 2.5, leaf(2), leaf(1))
     asked = [(STUMP, [1.0, 9.0]), (STUMP, [4.0, 9.0]), (mirrored, [4.0, 9.0])]
     cases = [PredictCase(dict(tree), np.array(x)) for tree, x in asked]
     assert yours.answers(cases, in_place=True) == [1, 2, 1]
+    assert yours.changed_arguments == []

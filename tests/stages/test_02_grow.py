@@ -1,13 +1,12 @@
-"""Stage 2: grow on examples that you can work by hand."""
+"""Stage 2: grow on examples that you can work by hand.
+
+`yours.grow` drops any extra keys of yours, and rounding noise in a threshold, so == can compare.
+"""
 
 import numpy as np
 import pytest
 
-from forest_kata.judge.cases import GrowCase
-from forest_kata.judge.designs import two_kinds
-from forest_kata.judge.trees import leaf, split
-
-rule = pytest.mark.rule
+from forest_kata.testing import GrowCase, leaf, nodes, rule, split, two_kinds
 
 X = [[1, 5], [2, 4], [3, 6], [4, 5]]
 # Each side of the first split needs a second one.
@@ -152,8 +151,9 @@ def test_max_depth_on_either_side(yours, max_depth):
     column = np.arange(45)[:, None]
     labels = np.arange(45) % 2
     labels[:2] = 0  # so that the best cut is always at one end
-    cases = [GrowCase(sign * column.astype(float), labels, max_depth) for sign in (1, -1)]
-    yours.assert_right_on(cases)
+    for sign in (1, -1):
+        tree = yours.grow(sign * column, labels, max_depth)
+        assert max(len(way) for way, _ in nodes(tree)) == max_depth
 
 
 @rule("depth")
@@ -169,8 +169,8 @@ def test_the_depth_argument(yours):
 @pytest.mark.parametrize("max_depth", [0, 5])
 def test_the_data_is_left_alone(yours, max_depth):
     """X and y are the same after the call as before."""
-    rows = np.array([[4.0, 9.0], [1.0, 7.0], [3.0, 8.0], [2.0, 9.0]])
-    yours.assert_right_on([GrowCase(rows, np.array([7, 3, 7, 3]), max_depth)])
+    yours.grow([[4, 9], [1, 7], [3, 8], [2, 9]], [7, 3, 7, 3], max_depth)
+    assert yours.changed_arguments == []
 
 
 @rule("grow_purity")
@@ -178,5 +178,7 @@ def test_nothing_is_remembered(yours):
     """Each call builds a new tree from what X and y hold now."""
     asked = [([1, 2], [1, 2]), ([1, 2], [1, 2]), ([1, 2], [2, 1]), ([3, 4], [2, 1])]
     cases = [GrowCase(np.array([x], dtype=float).T, np.array(y), max_depth=5) for x, y in asked]
-    *_, last = yours.answers(cases, in_place=True)
-    assert last == split(0, 3.5, leaf(2), leaf(1))
+    trees = yours.answers(cases, in_place=True)
+    assert trees[:2] == [split(0, 1.5, leaf(1), leaf(2))] * 2
+    assert trees[2:] == [split(0, 1.5, leaf(2), leaf(1)), split(0, 3.5, leaf(2), leaf(1))]
+    assert not yours.reused_a_result

@@ -9,10 +9,7 @@ import math
 import numpy as np
 import pytest
 
-from forest_kata.judge.designs import two_kinds
-from forest_kata.judge.trees import leaf, split
-
-rule = pytest.mark.rule
+from forest_kata.testing import leaf, rule, split, two_kinds
 
 COLOURS = ["red", "red", "red", "blue"]
 WORKED = [1, 2, 3, 3]

@@ -5,10 +5,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from forest_kata.judge.cases import VoteCase
-from forest_kata.judge.trees import leaf, split
-
-rule = pytest.mark.rule
+from forest_kata.testing import VoteCase, leaf, rule, split
 
 ROW = [[1.0, 2.0]]
 # The further right a row lies, the more of these trees say 1.
@@ -87,8 +84,10 @@ def test_rows_of_whole_numbers(yours):
 
 
 @rule("vote_purity")
-def test_nothing_is_remembered(yours):
+def test_nothing_is_changed_or_remembered(yours):
     """Each call holds new elections, with the trees and rows that it is given now."""
     asked = [(STUMPS, 4.0), (STUMPS, 4.0), (STUMPS, 1.0), (voters(1, 1, 0), 1.0)]
     cases = [VoteCase(list(trees), np.array([[x]])) for trees, x in asked]
     assert yours.answers(cases, in_place=True) == [[1], [1], [0], [1]]
+    assert yours.changed_arguments == []
+    assert not yours.reused_a_result

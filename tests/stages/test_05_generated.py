@@ -1,18 +1,26 @@
 """Stage 5: all three functions on data that hypothesis makes up.
 
-Every node of every tree is checked against the rules. A failing example is then shrunk.
+These tests cannot spell out the answers, so they state a property: no rule is broken.
+`yours.broken_rule` checks every node of every tree against the docstring, and that the arguments
+were left alone. It shrinks a failing case until it can be worked by hand.
 """
 
 import numpy as np
-import pytest
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from forest_kata.judge.cases import GrowCase, PredictCase, VoteCase
-from forest_kata.judge.designs import one_useful
-from forest_kata.judge.generate import examples
-from forest_kata.judge.trees import leaf, random_tree, split
+from forest_kata.testing import (
+    GrowCase,
+    PredictCase,
+    VoteCase,
+    leaf,
+    one_useful,
+    random_tree,
+    rule,
+    split,
+)
 
-pytestmark = pytest.mark.rule("any_data")
+pytestmark = rule("any_data")
 
 LABELS = [
     [0, 1],
@@ -34,57 +42,68 @@ VALUES = [
     [1e12 + step for step in range(6)],
     [-1e30, -1e6, 0.0, 1e6, 1e30],
 ]
-label_sets, value_sets = st.sampled_from(LABELS), st.sampled_from(VALUES)
-generators = st.integers(0, 2**32).map(np.random.default_rng)
+# Each number stays below 100. In a wider range hypothesis would mix in numbers from whatever
+# code is loaded, and one seed would no longer give everybody the same data.
+generators = st.lists(st.integers(0, 99), min_size=4, max_size=4).map(np.random.default_rng)
 
 
-@st.composite
-def datasets(draw, rows, columns, deepest):
-    """Hypothesis chooses the shape, the kinds of column and the labels. NumPy deals the cells."""
-    rng, n = draw(generators), draw(st.integers(*rows))
-    kinds = draw(st.lists(value_sets, min_size=columns[0], max_size=columns[1]))
-    X = np.column_stack([rng.choice(values, n) for values in kinds])
-    y = rng.choice(draw(label_sets), n)
-    if draw(st.booleans()):  # repeated rows, as in a bootstrap sample
-        again = rng.integers(n, size=n)
+def batches(count):
+    """An example is a batch of cases, because calls to your code are much quicker in batches."""
+    unhurried = {"deadline": None, "suppress_health_check": list(HealthCheck)}
+    return settings(max_examples=count, phases=[Phase.generate], database=None, **unhurried)
+
+
+def table(rng, rows, columns, labels):
+    X = np.column_stack([rng.choice(VALUES[kind], rows) for kind in rng.integers(7, size=columns)])
+    y = rng.choice(labels, rows)
+    if rng.random() < 0.5:  # repeated rows, as in a bootstrap sample
+        again = rng.integers(rows, size=rows)
         X, y = X[again], y[again]
-    if draw(st.booleans()):  # a repeated column
-        X[:, -1] = X[:, rng.integers(len(kinds))]
-    depth = draw(st.sampled_from([0, 0, 2]))
-    # An rng may be passed even though max_features is not, and must then make no difference.
-    seed = draw(st.sampled_from([None, 1]))
-    return GrowCase(X, y, depth + deepest - draw(st.integers(0, deepest - 1)), None, seed, depth)
+    if rng.random() < 0.5:  # a repeated column
+        X[:, -1] = X[:, rng.integers(columns)]
+    return X, y
 
 
-@st.composite
-def forests(draw):
-    rng, labels, values = draw(generators), draw(label_sets), draw(value_sets)
-    width, rows, trees = (draw(st.integers(1, most)) for most in (12, 8, 8))
-    forest = [random_tree(rng, 3, width, values, labels) for _ in range(trees)]
-    return VoteCase(forest, rng.choice(values, (rows, width)))
+def datasets(rng, rows, columns, levels, depth=0, seed=None):
+    """One for each kind of label, of about this shape."""
+    shapes = zip(rng.integers(*rows, len(LABELS)), rng.integers(*columns, len(LABELS)), strict=True)
+    tables = [table(rng, *shape, labels) for shape, labels in zip(shapes, LABELS, strict=True)]
+    return [GrowCase(X, y, depth + levels, seed=seed, depth=depth) for X, y in tables]
 
 
-SMALL = datasets(rows=(3, 24), columns=(1, 5), deepest=6)
-WIDE = datasets(rows=(4, 12), columns=(12, 40), deepest=3)
-LONG = datasets(rows=(130, 400), columns=(1, 3), deepest=3)
-FORESTS = forests()
+def forests(rng, trees):
+    """One for each kind of label, with some rows for it."""
+    for labels in LABELS:
+        values, width = VALUES[rng.integers(7)], rng.integers(1, 13)
+        forest = [random_tree(rng, 3, width, values, labels) for _ in range(trees)]
+        yield VoteCase(forest, rng.choice(values, (rng.integers(1, 9), width)))
 
 
-def test_predict_tree(yours):
+@batches(4)
+@given(rng=generators)
+def test_predict_tree(yours, rng):
     """predict_tree follows any tree."""
-    forests = examples(FORESTS, 40, yours.seed)
-    yours.assert_right_on([PredictCase(f.trees[0], x) for f in forests for x in f.X])
+    cases = [PredictCase(one.trees[0], x) for one in forests(rng, trees=1) for x in one.X]
+    assert yours.broken_rule(cases) is None
 
 
-def test_small_datasets(yours):
+@batches(9)
+@given(
+    rng=generators,
+    levels=st.sampled_from([6, 4, 3, 2, 1]),
+    depth=st.sampled_from([0, 2]),
+    seed=st.sampled_from([1, None]),  # without max_features, an rng must make no difference
+)
+def test_small_datasets(yours, rng, levels, depth, seed):
     """grow copes with repeats, constant columns, many classes and every type of label."""
-    yours.assert_right_on(examples(SMALL, 80, yours.seed))
+    assert yours.broken_rule(datasets(rng, (3, 25), (1, 6), levels, depth, seed)) is None
 
 
 def test_wide_datasets(yours):
     """grow copes with more columns than rows."""
+    wide = datasets(np.random.default_rng(yours.seed), (4, 13), (12, 41), levels=2)
     only_the_last_helps = GrowCase(*one_useful(300, 299), max_depth=1)
-    yours.assert_right_on([*examples(WIDE, 8, yours.seed), only_the_last_helps])
+    assert yours.broken_rule([*wide, only_the_last_helps]) is None
 
 
 def test_long_datasets(yours):
@@ -95,11 +114,19 @@ def test_long_datasets(yours):
         GrowCase(rng.integers(9, size=(2500, 2)) / 2, rng.integers(3, size=2500), 1)
         for _ in range(5)
     ]
-    yours.assert_right_on([*examples(LONG, 6, yours.seed), distinct, *many])
+    long = datasets(rng, (130, 400), (1, 3), levels=2)
+    assert yours.broken_rule([*long, distinct, *many]) is None
 
 
-def test_forest_predict(yours):
-    """forest_predict counts the votes of any forest, on any number of rows."""
+@batches(4)
+@given(rng=generators, trees=st.sampled_from([4, 2, 3, 5, 8]))
+def test_forest_predict(yours, rng, trees):
+    """forest_predict counts the votes of any forest."""
+    assert yours.broken_rule(list(forests(rng, trees))) is None
+
+
+def test_many_rows(yours):
+    """forest_predict answers any number of rows."""
     trees = [split(0, threshold, leaf(0), leaf(1)) for threshold in (-0.5, 0.0, 0.5)]
-    long = VoteCase(trees, np.random.default_rng(yours.seed).normal(size=(1100, 1)))
-    yours.assert_right_on([*examples(FORESTS, 40, yours.seed), long])
+    rows = np.random.default_rng(yours.seed).normal(size=(1100, 1))
+    assert yours.broken_rule([VoteCase(trees, rows)]) is None

@@ -2,6 +2,7 @@
 
 You may use `rng` in any order, so no test expects a particular tree. The datasets are built so
 that the chosen feature shows what the subset held, and the tests count what happens in many trees.
+`odd_count` gives None unless a count is too far from its chance to be luck.
 """
 
 from itertools import combinations
@@ -10,12 +11,17 @@ from math import comb
 import numpy as np
 import pytest
 
-from forest_kata.judge.cases import GrowCase
-from forest_kata.judge.designs import copies, graded, one_useful
-from forest_kata.judge.frequencies import assert_frequencies, assert_reproducible
-from forest_kata.judge.trees import nodes, place
-
-rule = pytest.mark.rule
+from forest_kata.testing import (
+    GrowCase,
+    copies,
+    difference_on_repeating,
+    graded,
+    nodes,
+    odd_count,
+    one_useful,
+    place,
+    rule,
+)
 
 
 def chance_of_winning(beaten, width, size):
@@ -52,23 +58,23 @@ def test_the_best_of_a_fair_draw(yours, grades, size, trees):
         f"the root used f{j}": chance_of_winning(grade - 1, len(grades), size)
         for j, grade in enumerate(grades)
     }
-    assert_frequencies(yours, case, root, chances, trees)
+    assert odd_count(yours, case, root, chances, trees) is None
 
 
 @rule("subset_draw")
 @pytest.mark.parametrize("grades", [[2], [1, 3, 2]])
 def test_a_subset_of_everything(yours, grades):
     """When max_features is the number of features, none is ever left out."""
-    size = len(grades)
-    yours.assert_right_on([GrowCase(*graded(grades), 1, size, seed) for seed in range(25)])
+    cases = [GrowCase(*graded(grades), 1, len(grades), seed) for seed in range(25)]
+    assert [tree["feature"] for tree in yours.answers(cases)] == [np.argmax(grades)] * 25
 
 
 @rule("subset_draw")
 def test_a_numpy_integer(yours):
-    """A max_features that comes out of an array is not silently ignored."""
-    case = GrowCase(*graded([1, 2]), max_depth=1, max_features=np.int64(1), seed=yours.seed)
-    if not yours.mistake_on(case):  # refusing it with an error is allowed
-        assert_frequencies(yours, case, root, {"the root used f0": 0.5}, trees=20)
+    """A max_features that comes out of an array works like any other."""
+    case = GrowCase(*graded([1, 2, 3]), max_depth=1, max_features=np.int64(2), seed=yours.seed)
+    chances = {"the root used f0": 0, "the root used f1": 1 / 3, "the root used f2": 2 / 3}
+    assert odd_count(yours, case, root, chances, trees=40) is None
 
 
 @rule("subset_ties")
@@ -79,7 +85,7 @@ def test_a_tie_within_the_subset(yours, width, size):
     chances = {
         f"the root used f{j}": chance_of_winning(width - 1 - j, width, size) for j in range(width)
     }
-    assert_frequencies(yours, case, root, chances, trees=60)
+    assert odd_count(yours, case, root, chances, trees=60) is None
 
 
 @rule("no_fallback")
@@ -88,13 +94,14 @@ def test_an_unlucky_draw_makes_a_leaf(yours, data, size):
     """If the subset misses the only useful feature, the node is a leaf."""
     case = GrowCase(*data, max_depth=1, max_features=size, seed=yours.seed)
     chances = {"the root was a leaf": 1 - size / case.X.shape[1]}
-    assert_frequencies(yours, case, root, chances, trees=60)
+    assert odd_count(yours, case, root, chances, trees=60) is None
 
 
 @rule("subset_rng")
 def test_the_seed_decides_the_tree(yours):
     """Two generators with the same seed give the same tree."""
-    assert_reproducible(yours, [GrowCase(*copies(6), 9, size, yours.seed) for size in (1, 2, 3)])
+    cases = [GrowCase(*copies(6), 9, size, yours.seed) for size in (1, 2, 3)]
+    assert difference_on_repeating(yours, cases) is None
 
 
 @rule("subset_fresh")
@@ -114,7 +121,7 @@ def test_every_split_draws_for_itself(yours, size):
     chances = {f"{node} used f{j}": lowest[j] for node in places for j in range(width)}
     agreeing = sum(chance**2 for chance in lowest)
     chances |= {f"{a} and {b} agreed": agreeing for a, b in combinations(places, 2)}
-    assert_frequencies(yours, case, events, chances)
+    assert odd_count(yours, case, events, chances) is None
 
 
 @rule("subset_draw")
@@ -124,6 +131,7 @@ def test_subsets_on_random_data(yours):
     cases = []
     for seed, width in enumerate(rng.integers(2, 9, size=30).tolist()):
         X, y = rng.integers(-3, 4, size=(12, width)) / 2, rng.choice(["a", "b", "c"], 12)
-        size = int(rng.integers(1, width + 1))
+        size = rng.integers(1, width + 1)
+        size = int(size) if seed < 20 else size
         cases.append(GrowCase(X, y, 2 + seed % 4, size, seed, depth=seed % 2))
-    yours.assert_right_on(cases)
+    assert yours.broken_rule(cases) is None

@@ -2,19 +2,19 @@
 
 import pytest
 
-from forest_kata.judge.experiment import assert_votes_as_its_trees_do, checked_forest
-from forest_kata.lab.datasets import shipped
-from forest_kata.lab.statistics import statistics
+from forest_kata.testing import rule, shipped, statistics, winner, your_forest, your_votes
 
 
-@pytest.mark.rule("decorrelation")
+@rule("decorrelation")
 @pytest.mark.timeout(300)
 def test_fewer_features_decorrelate_the_trees(yours):
     """Trees that see one feature at each split agree less than trees that see all six."""
     measured = []
     for max_features in (6, 1):
-        forest = checked_forest(yours, shipped("twins"), max_features, trees=100)
-        assert_votes_as_its_trees_do(yours, forest)
+        forest = your_forest(yours, shipped("twins"), max_features, trees=100)
+        assert yours.broken_rule_so_far() is None
+        by_row = forest.held_out_predictions.T.tolist()
+        assert your_votes(yours, forest) == [winner(votes) for votes in by_row]
         measured.append(statistics(forest))
     bagging, random_forest = measured
 

@@ -3,20 +3,19 @@
 import numpy as np
 import pytest
 
-from forest_kata.judge.bonus.bagging import (
+from forest_kata.testing import (
     BootstrapCase,
     OobCase,
+    Table,
     TuningCase,
-    assert_fair_samples,
-    assert_single_trees_vary,
+    leaf,
+    never_unlucky,
     oob_cases,
+    rule,
+    seed_ignored,
+    shipped,
+    unfair_row,
 )
-from forest_kata.judge.bonus.numbers import assert_follows_the_seed
-from forest_kata.judge.results import Table
-from forest_kata.judge.trees import leaf
-from forest_kata.lab.datasets import shipped
-
-rule = pytest.mark.rule
 
 Y = np.repeat([0, 1], [35, 5])
 
@@ -28,19 +27,19 @@ def columns(useful, constant, y=Y):
 @rule("bootstrap")
 def test_a_sample(yours):
     """A sample is n row numbers, some of them repeated."""
-    yours.assert_right_on([BootstrapCase(n, yours.seed) for n in (40, 1, 500)])
+    assert yours.broken_rule([BootstrapCase(n, yours.seed) for n in (40, 1, 500)]) is None
 
 
 @rule("bootstrap")
 def test_the_sample_follows_the_seed(yours):
     """The sample is decided by rng."""
-    assert_follows_the_seed(yours, lambda seed: BootstrapCase(10, seed))
+    assert seed_ignored(yours, lambda seed: BootstrapCase(10, seed)) is None
 
 
 @rule("bootstrap")
 def test_samples_are_fair(yours):
     """Every draw is independent, and every row is equally likely."""
-    assert_fair_samples(yours, n=4, count=600)
+    assert unfair_row(yours, n=4, count=600) is None
 
 
 @rule("oob")
@@ -55,7 +54,7 @@ def test_oob_by_hand(yours):
 @rule("oob")
 def test_oob_on_random_forests(yours):
     """The trees vote as a forest does, on labels of any type."""
-    yours.assert_right_on(oob_cases(yours.seed))
+    assert yours.broken_rule(oob_cases(yours.seed)) is None
 
 
 @rule("tuning")
@@ -65,13 +64,14 @@ def test_the_lowest_error_wins(yours):
     bounds = [(0.15, 0.35), (0, 0)]
     case = TuningCase(columns(1, 7, y), y, [1, 8], 60, 1, yours.seed, bounds, "tuning_candidate")
     assert yours.answer(case)[0] == 8
+    assert yours.broken_rule_so_far() is None
 
 
 @rule("tuning")
 def test_a_tie_between_candidates(yours):
     """The errors keep the order of the candidates, and the smaller candidate wins a tie."""
     case = TuningCase(columns(3, 0), Y, [2, 1, 3], 40, 1, yours.seed, [(0, 0)] * 3)
-    assert yours.answer(case)[0] == 1
+    assert yours.answer(case) == [1, [0, 0, 0]]
 
 
 @rule("tuning")
@@ -80,14 +80,16 @@ def test_every_row_gets_votes(yours):
     y = np.repeat([0, 1], [37, 4])
     exactly = [(4 / 41, 4 / 41)] * 2
     case = TuningCase(columns(2, 0, y), y, [1, 2], 60, 0, yours.seed, exactly, "tuning_forest")
-    yours.assert_right_on([case])
+    assert yours.answer(case) == [1, pytest.approx([4 / 41] * 2)]
 
 
 @rule("tuning")
 def test_the_number_of_trees(yours):
     """A forest has n_trees trees, so a forest of one is sometimes unlucky."""
     y = np.repeat([0, 1], 20)
-    assert_single_trees_vary(yours, lambda seed: TuningCase(columns(7, 3, y), y, [1], 1, 1, seed))
+    assert (
+        never_unlucky(yours, lambda seed: TuningCase(columns(7, 3, y), y, [1], 1, 1, seed)) is None
+    )
 
 
 @rule("tuning")
@@ -95,7 +97,8 @@ def test_learning_by_heart(yours):
     """Deep trees learn alternating labels by heart, and the OOB error is not fooled by that."""
     X = np.arange(60.0)[:, None]
     case = TuningCase(X, np.arange(60) % 2, [1], 10, 60, yours.seed, [(0.5, 1)], "tuning_leak")
-    yours.assert_right_on([case])
+    _, [error] = yours.answer(case)
+    assert 0.5 <= error <= 1
 
 
 @rule("tuning")
@@ -103,7 +106,7 @@ def test_tuning_follows_the_seed(yours):
     """The errors are decided by rng."""
     data = shipped("sparse")
     X, y = data.X[:30, :4], data.y[:30]
-    assert_follows_the_seed(yours, lambda seed: TuningCase(X, y, [1, 2], 2, 2, seed))
+    assert seed_ignored(yours, lambda seed: TuningCase(X, y, [1, 2], 2, 2, seed)) is None
 
 
 @rule("tuning")
@@ -113,7 +116,8 @@ def test_tuning_on_the_sparse_dataset(yours):
     data, candidates = shipped("sparse"), [1, 5, 10]
     case = TuningCase(data.X, data.y, candidates, 40, 6, yours.seed, [(0.03, 0.7)] * 3)
     best, errors = yours.answer(case)
-    assert best in candidates
+    assert best == min(zip(errors, candidates, strict=True))[1]
+    assert all(0.03 <= error <= 0.7 for error in errors)
     rows = tuple(
         (str(k), f"{error:.1%}", "your pick" * (k == best))
         for k, error in zip(candidates, errors, strict=True)

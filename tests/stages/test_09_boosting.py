@@ -3,13 +3,18 @@
 import numpy as np
 import pytest
 
-from forest_kata.judge.bonus.boosting import BoostCase, SumCase, boost_cases, sum_cases
-from forest_kata.judge.experiment import checked_forest, error_by_size
-from forest_kata.judge.results import Table
-from forest_kata.judge.trees import leaf
-from forest_kata.lab.datasets import shipped
-
-rule = pytest.mark.rule
+from forest_kata.testing import (
+    BoostCase,
+    SumCase,
+    Table,
+    boost_cases,
+    error_by_size,
+    leaf,
+    rule,
+    shipped,
+    sum_cases,
+    your_forest,
+)
 
 
 @rule("boost_rounds")
@@ -23,7 +28,7 @@ def test_two_rounds_by_hand(yours):
 @rule("boost_rounds")
 def test_any_rounds_and_eta(yours):
     """Every stump is fitted to what all the earlier ones, together, still get wrong."""
-    yours.assert_right_on(boost_cases(yours.seed))
+    assert yours.broken_rule(boost_cases(yours.seed)) is None
 
 
 @rule("boost_sum")
@@ -36,7 +41,7 @@ def test_a_sum_by_hand(yours):
 @rule("boost_sum")
 def test_any_sum(yours):
     """Each row has its own sum, over any number of stumps."""
-    yours.assert_right_on(sum_cases(yours.seed))
+    assert yours.broken_rule(sum_cases(yours.seed)) is None
 
 
 @rule("boost_rounds")
@@ -52,8 +57,9 @@ def test_three_ensembles_side_by_side(yours):
 
     training = boosted(data.X, data.y)
     assert training[-1] < training[0]
+    assert yours.broken_rule_so_far() is None
 
-    forests = [checked_forest(yours, data, k, trees=sizes[-1]) for k in (6, 1)]
+    forests = [your_forest(yours, data, k, trees=sizes[-1]) for k in (6, 1)]
     columns = [error_by_size(forest, sizes) for forest in forests]
     columns += [boosted(data.held_out_X, data.held_out_y), training]
     rows = tuple(

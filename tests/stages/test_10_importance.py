@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from forest_kata.judge.bonus.importance import ImportanceCase, importance_cases
-from forest_kata.judge.bonus.numbers import assert_follows_the_seed
-from forest_kata.judge.experiment import checked_forest
-from forest_kata.judge.results import Table
-from forest_kata.lab.datasets import shipped
-
-rule = pytest.mark.rule
+from forest_kata.testing import (
+    ImportanceCase,
+    Table,
+    importance_cases,
+    rule,
+    seed_ignored,
+    shipped,
+    your_forest,
+)
 
 
 def measure(yours, name):
@@ -23,12 +25,14 @@ def measure(yours, name):
 def test_only_a_used_feature_matters(yours, name):
     """The feature that decides the vote is important, and the others score exactly 0."""
     assert [importance > 1e-9 for importance in measure(yours, name)] == [False, True, False, False]
+    assert yours.broken_rule_so_far() is None
 
 
 @rule("error_rise")
 def test_a_misleading_feature(yours):
     """If shuffling a column helps the forest, its importance is negative."""
     assert measure(yours, "misled")[2] < 0
+    assert yours.broken_rule_so_far() is None
 
 
 @rule("shuffle")
@@ -40,14 +44,14 @@ def test_a_shuffle_keeps_the_values(yours):
 @rule("shuffle")
 def test_every_repeat_is_a_new_shuffle(yours):
     """Two rows change places in about half of many shuffles."""
-    assert 0 < measure(yours, "two rows")[1] < 1
+    assert measure(yours, "two rows")[1] == pytest.approx(0.5, abs=0.24)
 
 
 @rule("shuffle")
 def test_the_shuffles_follow_the_seed(yours):
     """The result is decided by rng."""
     case = replace(importance_cases(0)["one tree"], repeats=2, audited=False)
-    assert_follows_the_seed(yours, lambda seed: replace(case, seed=seed))
+    assert seed_ignored(yours, lambda seed: replace(case, seed=seed)) is None
 
 
 @rule("error_rise")
@@ -59,7 +63,7 @@ def test_masks_and_effects(yours):
     def importances(names, table):
         X, held_out_X = table(twins.X, twins.y), table(twins.held_out_X, twins.held_out_y)
         data = replace(twins, features=names, X=X, held_out_X=held_out_X, max_depth=3)
-        trees = checked_forest(yours, data, max_features=2, trees=15).trees
+        trees = your_forest(yours, data, max_features=2, trees=15).trees
         case = ImportanceCase(trees, held_out_X, data.held_out_y, 3, yours.seed, audited=False)
         return dict(zip(names, yours.answer(case), strict=True))
 

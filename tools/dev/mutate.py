@@ -15,11 +15,13 @@ from typing import NamedTuple
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
+from forest_kata.checking.stage import run_stage
+from forest_kata.cli.target import workers
 from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import CORE, EXERCISES, STAGES
-from forest_kata.judge.session import Judge, with_judge
-from forest_kata.learner.learner import Learner, core_count, start_processes
-from forest_kata.learner.solution import read_solution
+from forest_kata.runner.client import core_count
+from forest_kata.runner.program import Program
+from forest_kata.runner.solution import read_solution
 
 
 class Mutant(NamedTuple):
@@ -44,18 +46,17 @@ def mutants(exercise: str) -> Iterator[Mutant]:
 def survivors(batch: Sequence[Mutant]) -> list[Mutant]:
     reference = read_solution(SOLUTIONS)
 
-    def survives(judge: Judge, mutant: Mutant) -> bool:
-        source = replace(reference.modules[mutant.exercise], data=mutant.text.encode())
-        learner = Learner(
-            replace(reference, modules=reference.modules | {mutant.exercise: source}), processes
-        )
+    def survives(mutant: Mutant) -> bool:
+        source = replace(reference.modules[mutant.exercise], text=mutant.text)
+        modules = reference.modules | {mutant.exercise: source}
+        program = Program(replace(reference, modules=modules), started)
         own = [stage for stage in STAGES.values() if stage.exercise == mutant.exercise]
         # A bonus stage never counts against the core, so it may not rescue the core's tests.
         stages = own if own[0].bonus else CORE
-        return all(judge.run_stage(stage, learner, seed=0).status == "passed" for stage in stages)
+        return all(run_stage(stage, program, seed=0).status == "passed" for stage in stages)
 
-    with start_processes(1) as processes:
-        return with_judge(lambda judge: [mutant for mutant in batch if survives(judge, mutant)])
+    with workers(1) as started:
+        return list(filter(survives, batch))
 
 
 def main() -> int:

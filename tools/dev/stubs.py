@@ -1,15 +1,21 @@
-"""Checks that the files in kata/ are the stubs of today's solutions. `--write` makes them so."""
+"""Checks the generated files: the stubs in kata/, and the stage files' digests.
 
+`--write` brings them up to date.
+"""
+
+import json
 import sys
 
-from forest_kata.course.paths import KIT
+from forest_kata.course.paths import KIT, STAGE_TESTS
+from forest_kata.course.stage_files import DIGESTS, digests
 from forest_kata.course.stages import EXERCISES
 from forest_kata.course.stubs import stub_text
 
 if __name__ == "__main__":
-    for exercise in EXERCISES:
-        path, stub = KIT / "kata" / f"{exercise}.py", stub_text(exercise)
+    texts = {KIT / "kata" / f"{exercise}.py": stub_text(exercise) for exercise in EXERCISES}
+    texts[DIGESTS] = json.dumps(digests(STAGE_TESTS), indent=2) + "\n"
+    for path, text in texts.items():
         if "--write" in sys.argv:
-            path.write_text(stub, encoding="utf-8", newline="\n")
-        elif path.read_text(encoding="utf-8") != stub:
-            sys.exit(f"kata/{path.name} is not the stub. Run: python tools/dev/stubs.py --write")
+            path.write_text(text, encoding="utf-8", newline="\n")
+        elif path.read_text(encoding="utf-8") != text:
+            sys.exit(f"{path.name} is out of date. Run: python tools/dev/stubs.py --write")

@@ -1,22 +1,22 @@
 """The plugin behind bare `pytest`. It calls the learner's code directly, so debuggers work."""
 
-import io
 from collections.abc import Generator
+from functools import cached_property
 from pathlib import Path
 
 import pytest
 
+from forest_kata.checking.check import check
+from forest_kata.checking.snippet import call_text
+from forest_kata.checking.stage import YoursPlugin, explain
 from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import STAGES, Stage, prerequisites
 from forest_kata.errors import KataError
-from forest_kata.judge import fixtures
-from forest_kata.judge.examiner import Examiner, Mistake
-from forest_kata.judge.explain import explain
-from forest_kata.judge.fixtures import EXAMINER
-from forest_kata.judge.results import Problem
-from forest_kata.learner.executor import Executor
-from forest_kata.learner.learner import Learner
-from forest_kata.learner.solution import Solution, read_solution, read_workspace
+from forest_kata.exercises.common.case import Failure
+from forest_kata.runner.calls import Call
+from forest_kata.runner.executor import Executor
+from forest_kata.runner.program import Program
+from forest_kata.runner.solution import Solution, read_solution
 
 SECONDS_A_TEST = 30
 _STAGE_OF_FILE = {stage.tests.name: stage for stage in STAGES.values()}
@@ -32,82 +32,92 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.pluginmanager.register(fixtures)
+    config.addinivalue_line("markers", "rule(id): the rule in course.toml that a test is about")
     config.pluginmanager.register(_Stages(config))
 
 
-class _Stages:
+class _Stages(YoursPlugin):
     def __init__(self, config: pytest.Config) -> None:
+        self._option = config.getoption
         self._config = config
         self._executor = Executor()
-        self._stage: Stage | None = None
-        self._failed: set[str] = set()
-        self._not_started: dict[str, str] = {}
+        self._programs: dict[str, Program] = {}
+        self._failures: dict[str, Failure] = {}
+        """The first of each stage."""
         config.add_cleanup(self._executor.close)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        if only := self._config.getoption("stage"):
+        if only := self._option("stage"):
             others = [item for item in items if _stage_of(item) is not STAGES[only]]
             self._config.hook.pytest_deselected(items=others)
             items[:] = [item for item in items if item not in others]
         for item in filter(_stage_of, items):
-            if not item.get_closest_marker("timeout") and not self._config.getoption("timeout"):
+            if not item.get_closest_marker("timeout") and not self._option("timeout"):
                 item.add_marker(pytest.mark.timeout(SECONDS_A_TEST))
 
-    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+    def pytest_runtest_setup(self, item: pytest.Function) -> None:
         if (stage := _stage_of(item)) is None:
             return
         for earlier in prerequisites(stage):
-            if earlier.id in self._failed:
+            if earlier.id in self._failures:
                 pytest.skip(f"locked: pass stage {earlier.number}, {earlier.id}, first")
-        if stage.id in self._not_started:
-            pytest.skip(self._not_started[stage.id])
-        if stage is not self._stage:
-            learner = Learner(self._solution(), [self._executor])
-            self._config.stash[EXAMINER] = Examiner(learner, self._config.getoption("seed"))
-            self._stage = stage
+        if (failure := self._failures.get(stage.id)) and failure.not_started:
+            pytest.skip(f"not started: {failure.message}")
+        if stage.id not in self._programs:
+            self._programs[stage.id] = Program(self._solution, [self._executor])
+        self.begin(item, self._programs[stage.id], self._option("seed"))
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+    def pytest_runtest_call(self, item: pytest.Function) -> Generator[None]:
         if (stage := _stage_of(item)) is None:
             return (yield)
         try:
             return (yield)
-        except Mistake as caught:
-            mistake = caught
-        except BaseException:
-            self._failed.add(stage.id)
-            raise
-        self._failed.add(stage.id)
-        problem = explain(mistake, item, stage, self._config.stash[EXAMINER].learner.solution)
-        if problem.not_started:
-            reason = self._not_started[stage.id] = f"not started: {problem.message}"
-            if stage.bonus:
-                pytest.skip(reason)
-            pytest.fail(f"{reason} {stage.task}", pytrace=False)
-        accident = mistake.reply.accident
-        if accident and accident.error and self._config.getoption("usepdb"):
-            raise accident.error
-        if self._config.getoption("step") and problem.call:
-            self._step_through(mistake, _as_text(problem))
-        pytest.fail(_as_text(problem), pytrace=False)
+        except (Exception, pytest.fail.Exception) as error:
+            failure = explain(error, self.latest, item, stage)
+            self._failures.setdefault(stage.id, failure)
+            if self._option("step") and failure.case and call_text(failure):
+                self._step_through(failure.case.call(), failure.message)
+            if isinstance(error, AssertionError) and not failure.crash:
+                error.add_note(failure.message)
+                raise
+        if failure.not_started:
+            stop = pytest.skip.Exception if stage.bonus else pytest.fail.Exception
+            raise stop(f"not started: {failure.message} {stage.task}", pytrace=False)
+        if failure.crash and failure.crash.error and self._option("usepdb"):
+            raise failure.crash.error
+        pytest.fail(failure.message, pytrace=False)
 
+    def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
+        """The checker's own diagnosis. It edits the code, and so runs it in a confined process."""
+        failed = [stage for stage, failure in self._failures.items() if not failure.not_started]
+        if not failed or self._option("usepdb") or self._option("step"):
+            return
+        from forest_kata.cli.target import workers
+        from forest_kata.ui.console import as_text
+        from forest_kata.ui.problem import problem_parts
+
+        self._executor.close()
+        with workers(1) as started:
+            *_, report = check(self._solution, started, self._option("seed"), only=failed[0])
+        if report.problem:
+            terminalreporter.write_sep("=", "Forest Kata")
+            terminalreporter.write_line(as_text(problem_parts(report, report.problem), width=78))
+
+    @cached_property
     def _solution(self) -> Solution:
-        path = (
-            SOLUTIONS if self._config.getoption("solutions") else self._config.getoption("solution")
-        )
+        path = SOLUTIONS if self._option("solutions") else self._option("solution")
         try:
-            return read_solution(path.absolute()) if path else read_workspace(self._config.rootpath)
+            return read_solution(path.absolute() if path else self._config.rootpath)
         except KataError as error:
             pytest.exit(str(error))
 
-    def _step_through(self, mistake: Mistake, description: str) -> None:
+    def _step_through(self, call: Call, description: str) -> None:
         import pdb
 
         from pytest_timeout import pytest_enter_pdb
 
-        call = mistake.case.call() if mistake.case else mistake.call
-        function = self._executor.function(call.function)
+        function = self._executor.loader.function(call.function)
         pytest_enter_pdb()  # stops the test's clock
         self._config.pluginmanager.getplugin("capturemanager").suspend(in_=True)
         print(f"\n{description}\nn: next line, s: step in, p NAME: print, c: carry on, q: quit")
@@ -116,14 +126,3 @@ class _Stages:
 
 def _stage_of(item: pytest.Item) -> Stage | None:
     return _STAGE_OF_FILE.get(item.path.name)
-
-
-def _as_text(problem: Problem) -> str:
-    from rich.console import Console
-
-    from forest_kata.views.problem import problem_parts
-
-    console = Console(file=(page := io.StringIO()), width=78, markup=False, force_terminal=False)
-    for part in problem_parts(problem):
-        console.print(part)
-    return f"{problem.message}\n\n{page.getvalue()}\n{problem.reproduce}".rstrip()

@@ -12,7 +12,7 @@ import psutil
 
 from forest_kata.course.stages import CORE
 from forest_kata.course.stubs import solution_text
-from forest_kata.learner.learner import core_count
+from forest_kata.runner.client import core_count
 
 from .measure import CHECKER, PYTEST, Row, faster, seconds
 

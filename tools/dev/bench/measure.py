@@ -18,7 +18,13 @@ from forest_kata.course.stubs import solution_text
 from forest_kata.course.workspace import create
 
 CHECKER = (sys.executable, str(KIT / "tools" / "checker.py"))
-PYTEST = (sys.executable, "-m", "pytest", "-q")
+PYTEST = (
+    sys.executable,
+    "-m",
+    "pytest",
+    "-q",
+    "--no-summary",
+)  # the summary would add our own diagnosis
 
 
 @dataclass(frozen=True)

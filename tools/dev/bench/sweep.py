@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,14 +13,15 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from forest_kata.cli.growing import growing
+from forest_kata.cli.target import workers
 from forest_kata.course.paths import GIVEN, SOLUTIONS
 from forest_kata.lab.datasets import shipped
 from forest_kata.lab.experiments import sweep
 from forest_kata.lab.forest import grow_forest
-from forest_kata.learner.calls import Call
-from forest_kata.learner.executor import Executor
-from forest_kata.learner.learner import start_processes
-from forest_kata.learner.solution import read_solution
+from forest_kata.runner.calls import Call
+from forest_kata.runner.executor import Executor
+from forest_kata.runner.solution import KIT_GIVEN, read_solution
+from forest_kata.runner.source import Source
 
 from .measure import CHECKER, Row, faster, medians, peak_megabytes, seconds
 
@@ -76,8 +78,9 @@ def _sweep_rows(folder: Path) -> list[Row]:
 def _sweep_seconds(given: Path, processes: int) -> float:
     """From starting the processes to having every statistic."""
     start = time.perf_counter()
-    solution = read_solution(SOLUTIONS, given)
-    with start_processes(processes) as started, growing(solution, started) as grower:
+    solution = read_solution(SOLUTIONS)
+    solution = replace(solution, modules=solution.modules | {KIT_GIVEN: Source.read(given)})
+    with workers(processes) as started, growing(solution, started) as grower:
         sweep(grower, shipped("twins"), max_features=2, trees=100)
     return time.perf_counter() - start
 
@@ -90,7 +93,10 @@ def _floor_seconds() -> float:
         nonlocal spent
         start, answers = time.perf_counter(), list[Any]()
         for call in calls:
-            function, arguments = executor.function(call.function), [*call.arguments.values()]
+            function, arguments = (
+                executor.loader.function(call.function),
+                [*call.arguments.values()],
+            )
             if call.each_row:
                 answers.append([function(arguments[0], row) for row in arguments[1]])
             else:

@@ -1,49 +1,35 @@
 """`check`: one verdict, or a row for each student of a class."""
 
-import json
-from argparse import Namespace
-from typing import TYPE_CHECKING
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from forest_kata.cli.processes import processes_for
-from forest_kata.cli.subject import find_subject
-from forest_kata.cli.verdict import verdict
-from forest_kata.learner.learner import CHECK_PROCESSES
-from forest_kata.learner.target import Target
+from forest_kata.cli.options import add_run_options, whole_number
+from forest_kata.course.stages import STAGES
+from forest_kata.errors import KataError
+from forest_kata.grading.intake import LAYOUTS
 
-if TYPE_CHECKING:
-    from forest_kata.judge.results import Report
+
+def add_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("paths", nargs="*", type=Path, metavar="PATH", help="default: your own kata")
+    add("--stage", choices=STAGES, metavar="ID", help="run one stage, locked or not")
+    add_run_options(command)
+    add("--out", type=Path, metavar="DIR", help="a class's results (default: grades/NAME)")
+    add("--layout", choices=LAYOUTS, default="auto", help="whose files are whose (default: auto)")
+    add("--jobs", type=whole_number(1, 1024), metavar="N", help="graded at once (default: cores)")
 
 
 def run(options: Namespace) -> int:
-    subject = find_subject(options.paths, options, as_class=options.out is not None)
-    if isinstance(subject, Target):
-        return _check_one(subject, options)
-    from forest_kata.cli.grade_class import grade_class
+    from forest_kata.cli.check_one import check_one
+    from forest_kata.cli.target import own_target, read_paths, target_in
 
-    return grade_class(subject, options)
+    if not options.paths:
+        if options.out:
+            raise KataError("--out is for a class. Give the path of its submissions too.")
+        return check_one(own_target(options.solutions), options)
+    download = read_paths(options.paths, options, options.layout)
+    if download.is_class or options.out:
+        from forest_kata.cli.check_class import check_class
 
-
-def _check_one(target: Target, options: Namespace) -> int:
-    so_far: list[Report] = []
-    try:
-        with processes_for(target, CHECK_PROCESSES, options.unconfined) as processes:
-            report = verdict(target.solution, processes, options.seed, options.stage, so_far.append)
-    except KeyboardInterrupt:
-        if so_far and not options.json:
-            _print(so_far[-1], target, as_json=False)
-        raise
-    _print(report, target, options.json)
-    passed = report[options.stage].status == "passed" if options.stage else report.complete
-    return 0 if passed else 1
-
-
-def _print(report: "Report", target: Target, as_json: bool) -> None:
-    if as_json:
-        from forest_kata.views.json_report import report_json
-
-        print(json.dumps(report_json(report)))
-    else:
-        from forest_kata.views.console import make_console
-        from forest_kata.views.report import print_report
-
-        print_report(make_console(), report, target)
+        return check_class(download, options)
+    return check_one(target_in(download.submissions[0], options.paths), options, download.note)

@@ -1,22 +1,37 @@
 """`dojo`: `watch` for a room."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from forest_kata.cli.watch import check_once, is_interactive
 from forest_kata.course.dojo import Dojo
-from forest_kata.course.paths import find_workspace
+from forest_kata.course.paths import find_workspace, short_path
 from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.course.stubs import starting_text
 from forest_kata.course.workspace import rewrite
-from forest_kata.learner.learner import CHECK_PROCESSES, start_processes
-from forest_kata.learner.target import find_target
-from forest_kata.views import commands
-from forest_kata.views.console import make_console
-from forest_kata.views.plain import say, short_path
+from forest_kata.ui import commands
+from forest_kata.ui.plain import say
+
+
+def _minutes(text: str) -> float:
+    if not 0.01 <= (minutes := float(text.replace(",", "."))) <= 600:
+        raise ArgumentTypeError("must be between 0.01 and 600")
+    return minutes
+
+
+def add_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("names", nargs="*", metavar="NAME", help="who is here, in driving order")
+    add("--minutes", type=_minutes, default=5.0, metavar="M", help="length of a turn (default: 5)")
+    stages = [stage.id for stage in CORE]
+    add("--start", choices=stages, metavar="ID", help="begin at this stage, earlier work supplied")
 
 
 def run(options: Namespace) -> int:
+    from forest_kata.cli.live.dojo_watcher import DojoWatcher
+    from forest_kata.cli.live.watcher import check_once, is_interactive
+    from forest_kata.ui.console import make_console
+    from forest_kata.ui.dojo import dojo_summary
+
     workspace, console = find_workspace(), make_console()
     notice = _supply(workspace, STAGES[options.start]) if options.start else ""
     if notice:
@@ -25,12 +40,7 @@ def run(options: Namespace) -> int:
         return check_once(console)
     names = [name.strip() for word in options.names for name in word.split(",") if name.strip()]
     dojo = Dojo(names, 60 * options.minutes)
-    with start_processes(CHECK_PROCESSES) as processes:
-        from forest_kata.cli.live.dojo_watcher import DojoWatcher
-        from forest_kata.views.dojo import dojo_summary
-        from forest_kata.views.watch import WatchScreen
-
-        DojoWatcher(workspace, processes, WatchScreen(console, find_target()), dojo, notice).run()
+    DojoWatcher(console, dojo, notice).run()
     console.print("Dojo summary", style="bold")
     console.print(dojo_summary(dojo))
     say(f"To carry on: {commands.kit('dojo', *names, f'--minutes={options.minutes:g}')}")

@@ -1,18 +1,28 @@
 """`gradescope`: build the autograder, or be it."""
 
 import json
-from argparse import Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
-from forest_kata.classroom.autograder import build_autograder
-from forest_kata.classroom.downloads import read_download
-from forest_kata.classroom.settings import find_settings
-from forest_kata.classroom.submissions import work_in
-from forest_kata.classroom.terms import agree_terms
+from forest_kata.cli.options import whole_number
 from forest_kata.errors import KataError
-from forest_kata.learner.confinement.rooms import CannotConfine
-from forest_kata.views.plain import say
+from forest_kata.files import write_whole
+from forest_kata.grading.autograder import build_autograder
+from forest_kata.grading.examine import examine, reference_submission, require_a_pass
+from forest_kata.grading.intake.layouts import read_submission
+from forest_kata.grading.settings import find_settings
+from forest_kata.grading.setup import set_up
+from forest_kata.runner.sandbox import CannotConfine
+from forest_kata.ui.gradescope import gradescope_results
+from forest_kata.ui.plain import say
+
+
+def add_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", nargs="?", type=Path, default=Path("autograder.zip"), help="default: %(default)s")
+    add("--seed", type=whole_number(0, 2**32), default=0, metavar="N", help="draw other cases")
+    add("--run", type=Path, help=SUPPRESS)  # for the zip's own run_autograder
 
 
 def run(options: Namespace) -> int:
@@ -37,24 +47,12 @@ def _is_autograder(file: Path) -> bool:
 
 
 def _grade_upload(root: Path, seed: int) -> None:
-    from forest_kata.classroom.grading import Grade, grade, reference_work, require_full_marks
-    from forest_kata.classroom.submissions import Obstacle
-    from forest_kata.judge.session import Judge, with_judge
-    from forest_kata.views.gradescope import gradescope_results
-
-    work = work_in(read_download(root / "submission"))
-    source = root.resolve() / "source"
+    settings = find_settings(root.resolve() / "source")
     try:
-        terms = agree_terms(source, [root], seed, unconfined=False)
+        setup = set_up(settings, [root], seed, unconfined=False)
     except CannotConfine:  # the container holds one student's work and nothing else
-        terms = agree_terms(source, [root], seed, unconfined=True)
-
-    def reference_then_upload(judge: Judge) -> Grade | Obstacle:
-        reference = grade(judge, reference_work(terms.settings), terms)
-        require_full_marks(reference, terms.settings)
-        return grade(judge, work, terms)
-
-    results = gradescope_results(with_judge(reference_then_upload))
-    (root / "results").mkdir(exist_ok=True)
-    (root / "results" / "results.json").write_text(json.dumps(results), encoding="utf-8")
-    say(f"Score: {results['score']:g}. Confinement: {terms.guards.mechanism}.")
+        setup = set_up(settings, [root], seed, unconfined=True)
+    require_a_pass(examine(reference_submission(settings), setup), settings)
+    results = gradescope_results(examine(read_submission(root / "submission"), setup), settings)
+    write_whole(root / "results" / "results.json", json.dumps(results).encode())
+    say(f"Score: {results['score']:g}. Confinement: {setup.sandbox.mechanism}.")

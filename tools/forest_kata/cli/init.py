@@ -1,10 +1,15 @@
 """`init`: make a workspace."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from forest_kata.course.workspace import create
-from forest_kata.views import commands
-from forest_kata.views.plain import say
+from forest_kata.ui import commands
+from forest_kata.ui.plain import say
+
+
+def add_options(command: ArgumentParser) -> None:
+    command.add_argument("folder", type=Path, metavar="DIR")
 
 
 def run(options: Namespace) -> int:

@@ -2,42 +2,78 @@
 
 import gc
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from math import isqrt
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forest_kata.cli.options.lab import BUNDLED, DATA_NAMES
-from forest_kata.cli.processes import processes_for
-from forest_kata.cli.subject import find_subject
+from forest_kata.cli.options import add_run_options, whole_number
 from forest_kata.errors import KataError
-from forest_kata.learner.learner import core_count
-from forest_kata.learner.target import Target
-from forest_kata.views import commands
+from forest_kata.ui import commands
 
-# NumPy and all that needs it are imported late, so that they load while the processes start.
+# NumPy and all that needs it are imported late, so that --help is instant.
 if TYPE_CHECKING:
     from forest_kata.course.stages import Stage
     from forest_kata.lab.datasets import Dataset
     from forest_kata.lab.experiments import Draws, Sweep, Trial
     from forest_kata.lab.grower import Grower
+    from forest_kata.ui.target import Target
 
 _EXTRA = {"pandas": "pandas", "plotly": "plotly", "sklearn": "scikit-learn"}
 
 
-def run(options: Namespace) -> int:
-    target = find_subject([options.path] if options.path else [], options)
-    if not isinstance(target, Target):
-        raise KataError(f"{options.path} holds a whole class. The lab takes one solution.")
-    with processes_for(target, core_count(), options.unconfined) as processes:
-        from forest_kata.cli.growing import growing, stage_to_pass
+BUNDLED = ("breast-cancer", "wine", "digits")
+DATA_NAMES = ", ".join(("twins", "sparse", *BUNDLED))
+MAX_FEATURES, MAX_TREES, MAX_DRAWS = 1000, 5000, 500
 
+
+def add_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("path", nargs="?", type=Path, metavar="PATH", help="default: your kata")
+    add(
+        "--features",
+        type=whole_number(1, MAX_FEATURES),
+        metavar="K",
+        help="features per split (default: the square root of their number)",
+    )
+    add("--trees", type=whole_number(1, MAX_TREES), default=100, metavar="T", help="default: 100")
+    add("--data", default="twins", help=f"{DATA_NAMES}, or a CSV file (default: twins)")
+    add("--target", metavar="COLUMN", help="the column of the CSV file to predict")
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--sweep", action="store_true", help="try every number of features per split")
+    add(
+        "--draws",
+        type=whole_number(1, MAX_DRAWS),
+        metavar="N",
+        help="race bagging on N other draws of twins or sparse",
+    )
+    add("--html", type=Path, metavar="FILE", help="write a page with sliders and charts")
+    add_run_options(command)
+
+
+def run(options: Namespace) -> int:
+    from forest_kata.cli.growing import growing, stage_to_pass
+    from forest_kata.cli.target import own_target, read_paths, target_in, workers
+    from forest_kata.runner.client import core_count
+
+    if options.path is None:
+        target = own_target(options.solutions)
+    elif options.path.suffix.lower() in (".csv", ".tsv", ".txt", ".xls", ".xlsx"):
+        command = commands.kit(
+            "lab", "--data", str(options.path), "--target", options.target or "COLUMN"
+        )
+        raise KataError(f"A path names the code to measure. For a table, use --data:\n{command}")
+    elif (download := read_paths([options.path], options)).is_class:
+        raise KataError(f"{options.path} holds a whole class. The lab takes one solution.")
+    else:
+        target = target_in(download.submissions[0], [options.path])
+    with workers(core_count(), target.paths, options.unconfined) as started:
         data = _load(options)
         _check_options(options, data)
-        if not options.solutions and (stage := stage_to_pass(target.solution, processes)):
+        if not options.solutions and (stage := stage_to_pass(target.solution, started)):
             raise KataError(_not_yet(stage, target))
-        with growing(target.solution, processes, options.seed) as grower:
+        with growing(target.solution, started, options.seed) as grower:
             result = _experiment(options, grower, data)
     _print(options, target, data, result)
     return 0
@@ -59,7 +95,7 @@ def _load(options: Namespace) -> "Dataset":
     if not Path(options.data).is_file():
         raise KataError(f"There is no file named {options.data}. The datasets are {DATA_NAMES}.")
     _require("pandas", "sklearn")
-    from forest_kata.lab.table import read_table
+    from forest_kata.lab.tables import read_table
 
     data = read_table(Path(options.data), options.target, options.seed)
     gc.collect()  # pandas leaves the text of every cell behind, in reference cycles
@@ -82,13 +118,13 @@ def _check_options(options: Namespace, data: "Dataset") -> None:
     if options.draws and options.features == data.width:
         raise KataError(f"All {data.width} features is bagging itself. Race it with fewer.")
     if options.html:
-        from forest_kata.views.page import check_destination
+        from forest_kata.ui.page import check_destination
 
         _require("plotly")
         check_destination(options.html)
 
 
-def _not_yet(stage: "Stage", target: Target) -> str:
+def _not_yet(stage: "Stage", target: "Target") -> str:
     return (
         f"Pass stage {stage.number} ({stage.id}) first: the lab measures this code's own trees.\n"
         f"See what to fix:    {commands.kit('check', *target.arguments)}\n"
@@ -102,7 +138,7 @@ def _experiment(options: Namespace, grower: "Grower", data: "Dataset") -> "Trial
     setting = grower, data, options.features or isqrt(data.width), options.trees
     if options.html:
         from forest_kata.lab.survey import survey
-        from forest_kata.views.page import write_page
+        from forest_kata.ui.page import write_page
 
         measured = survey(*setting)
         author = f"the code in {options.path.resolve().name}" if options.path else "your code"
@@ -114,15 +150,15 @@ def _experiment(options: Namespace, grower: "Grower", data: "Dataset") -> "Trial
 
 
 def _print(
-    options: Namespace, target: Target, data: "Dataset", result: "Trial | Sweep | Draws"
+    options: Namespace, target: "Target", data: "Dataset", result: "Trial | Sweep | Draws"
 ) -> None:
     if options.json:
-        from forest_kata.views.lab_json import lab_json
+        from forest_kata.ui.lab_json import lab_json
 
         print(json.dumps(lab_json(data, options.seed, result)))
         return
-    from forest_kata.views.console import make_console
-    from forest_kata.views.lab import print_lab, print_page_written
+    from forest_kata.ui.console import make_console
+    from forest_kata.ui.lab import print_lab, print_page_written
 
     if options.html:
         print_page_written(make_console(), data, options.html)

@@ -1,25 +1,31 @@
 """`quiz`: predict first, then see it measured."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from rich.console import Console
 
 from forest_kata.cli.growing import growing, stage_to_pass
-from forest_kata.cli.processes import processes_for
+from forest_kata.cli.target import own_target, workers
 from forest_kata.course.quiz import QUESTIONS, Option, Question, answers, record, unanswered
 from forest_kata.course.stages import Stage
 from forest_kata.errors import KataError
 from forest_kata.lab.demonstrations import DEMONSTRATIONS, Measurement
-from forest_kata.learner.learner import core_count
-from forest_kata.learner.target import Target, find_target
-from forest_kata.views import quiz as view
-from forest_kata.views.console import make_console, safe
+from forest_kata.runner.client import core_count
+from forest_kata.ui import quiz as view
+from forest_kata.ui.console import make_console, safe
+from forest_kata.ui.target import Target
+
+
+def add_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("question", nargs="?", help="default: the next one")
+    add("--list", action="store_true", help="show the questions, and how you answered")
 
 
 def run(options: Namespace) -> int:
-    console, target = make_console(), find_target()
+    console, target = make_console(), own_target()
     question = _named(options.question) if options.question else _next(target.workspace)
     if question is None or options.list:
         view.print_questions(console, answers(target.workspace))
@@ -63,10 +69,10 @@ def _ask(console: Console, question: Question) -> Option | None:
 
 def _measure(question: Question, target: Target) -> tuple[Measurement, Stage | None]:
     """With the reference if the learner's code still has a stage to pass, which is returned."""
-    with processes_for(target, core_count()) as processes:
-        if unpassed := stage_to_pass(target.solution, processes):
-            target = find_target(solutions=True)
-            for process in processes:
-                process.restart()  # the unfinished code may have left anything behind
-        with growing(target.solution, processes) as grower:
+    with workers(core_count()) as started:
+        if unpassed := stage_to_pass(target.solution, started):
+            target = own_target(solutions=True)
+            for worker in started:
+                worker.restart()  # the unfinished code may have left anything behind
+        with growing(target.solution, started) as grower:
             return DEMONSTRATIONS[question.id](grower), unpassed

@@ -1,14 +1,19 @@
 """`reset`: back the exercises up, and restore their stubs."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from forest_kata.course.paths import find_workspace
+from forest_kata.cli.options import exercise_name
+from forest_kata.course.paths import find_workspace, short_path
 from forest_kata.course.stages import EXERCISES
 from forest_kata.course.state import store
 from forest_kata.course.stubs import stub_text
 from forest_kata.course.workspace import rewrite
-from forest_kata.views import commands
-from forest_kata.views.plain import say, short_path
+from forest_kata.ui import commands
+from forest_kata.ui.plain import say
+
+
+def add_options(command: ArgumentParser) -> None:
+    command.add_argument("name", nargs="?", type=exercise_name, metavar="NAME", help="default: all")
 
 
 def run(options: Namespace) -> int:

@@ -1,26 +1,33 @@
 """`solution`: show the reference, once it has been earned or asked for twice."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from rich.syntax import Syntax
 
-from forest_kata.cli.verdict import own_verdict
-from forest_kata.course.paths import find_workspace
+from forest_kata.cli.options import exercise_name
 from forest_kata.course.stages import CORE, EXERCISE_OF, STAGES
 from forest_kata.course.stubs import solution_text
-from forest_kata.views import commands
-from forest_kata.views.console import make_console
-from forest_kata.views.plain import say
+from forest_kata.ui import commands
+from forest_kata.ui.console import make_console
+from forest_kata.ui.plain import say
 
 if TYPE_CHECKING:
-    from forest_kata.judge.results import Report
+    from forest_kata.checking.report import Report
+
+
+def add_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("name", nargs="?", type=exercise_name, metavar="NAME", help="default: the one in hand")
+    add("--yes", action="store_true", help="show it even if you have not finished it")
 
 
 def run(options: Namespace) -> int:
     exercises = [options.name]
     if not (options.name and options.yes):
-        report = own_verdict(find_workspace())
+        from forest_kata.cli.target import own_report
+
+        report = own_report()
         exercises = exercises if options.name else _at_hand(report)
         stages = [stage for stage in STAGES.values() if stage.exercise in exercises]
         ahead = [stage.id for stage in stages if report[stage.id].status != "passed"]
@@ -40,7 +47,7 @@ def _at_hand(report: "Report") -> list[str]:
     if report.problem is None:
         return list(dict.fromkeys(stage.exercise for stage in CORE))
     stage = STAGES[report.problem.stage]
-    if report.problem.not_started and not stage.bonus and stage.number > 1:
+    if report.problem.failure.not_started and not stage.bonus and stage.number > 1:
         return [CORE[stage.number - 2].exercise]
     return [EXERCISE_OF[report.problem.function]]
 

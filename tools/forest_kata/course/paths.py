@@ -16,14 +16,8 @@ STATE = ".forest-kata"
 
 def enclosing_workspace(start: Path) -> Path | None:
     """The nearest folder, from `start` upwards, that holds the exercises in `kata/`."""
-    found = [
-        folder
-        for folder in (start, *start.parents)
-        if (folder / "kata" / "given.py").is_file() or (folder / STATE).is_dir()
-    ]
-    for folder in found:
-        # A student's clone in an instructor's submissions/ is not the user's own work.
-        if not any(part.startswith("submissions") for part in folder.relative_to(found[-1]).parts):
+    for folder in (start, *start.parents):
+        if (folder / "kata" / "given.py").is_file() or (folder / STATE).is_dir():
             return folder
     return None
 
@@ -38,3 +32,9 @@ def find_workspace() -> Path:
             "There is no kata in this folder. Go to yours, or make one: forest-kata init my-kata"
         )
     return workspace
+
+
+def short_path(path: str | Path) -> str:
+    """Relative to the current folder when it lies inside, so that editors can open it."""
+    path = Path(path)
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()

@@ -13,6 +13,7 @@ class Rule:
     """One thing that a function must do. Tests, hints and points all hang on rules."""
 
     id: str
+    stage: str
     function: str
     title: str
     points: float
@@ -34,6 +35,11 @@ class Stage:
     bonus: bool = False
 
     @property
+    def combines(self) -> bool:
+        """Whether it only tries the earlier stages' functions again, together."""
+        return len(self.functions) > 1 and not self.bonus
+
+    @property
     def tests(self) -> Path:
         return STAGE_TESTS / f"test_{self.number:02}_{self.id}.py"
 
@@ -41,7 +47,7 @@ class Stage:
 def _stage(number: int, entry: dict[str, Any]) -> Stage:
     first = entry["functions"][0]
     rules = tuple(
-        Rule(name, rule.get("function", first), rule["title"], rule["points"], tuple(rule["hints"]))
+        Rule(name, entry["id"], **{"function": first, **rule, "hints": tuple(rule["hints"])})
         for name, rule in entry["rules"].items()
     )
     lists = {key: tuple(entry[key]) for key in ("functions", "hints")}
@@ -52,6 +58,7 @@ _COURSE = tomllib.loads(Path(__file__).with_name("course.toml").read_text(encodi
 
 STAGES = {entry["id"]: _stage(n, entry) for n, entry in enumerate(_COURSE["stage"], start=1)}
 CORE = tuple(stage for stage in STAGES.values() if not stage.bonus)
+CORE_FUNCTIONS = tuple(dict.fromkeys(function for stage in CORE for function in stage.functions))
 RULES = {rule.id: rule for stage in STAGES.values() for rule in stage.rules}
 # Each function's file is that of the first stage to call it.
 EXERCISE_OF = {

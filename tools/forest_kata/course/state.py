@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from forest_kata.course.paths import STATE
+from forest_kata.files import write_whole
 
 FORMAT = 1
 
 
 def state_folder(workspace: Path) -> Path:
     folder = workspace / STATE
-    folder.mkdir(exist_ok=True)
-    (folder / ".gitignore").write_text("*\n")
+    write_whole(folder / ".gitignore", b"*\n")
     return folder
 
 
@@ -25,6 +25,5 @@ def recall(workspace: Path, name: str) -> dict[str, Any]:
 
 
 def store(workspace: Path, name: str, content: dict[str, Any]) -> None:
-    draft = state_folder(workspace) / f"{name}.tmp"
-    draft.write_text(json.dumps({"format": FORMAT, name: content}))
-    draft.replace(draft.with_suffix(".json"))
+    stored = json.dumps({"format": FORMAT, name: content})
+    write_whole(state_folder(workspace) / f"{name}.json", stored.encode())

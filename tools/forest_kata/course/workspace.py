@@ -1,6 +1,5 @@
 """Makes workspaces and rewrites exercise files, without ever losing what was there."""
 
-import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -11,6 +10,7 @@ from forest_kata.course.paths import KIT, LESSON
 from forest_kata.course.stages import EXERCISES, STAGES
 from forest_kata.course.state import state_folder
 from forest_kata.course.stubs import stub_text
+from forest_kata.files import write_whole
 
 _SETTINGS = {
     "pytest.ini": "[pytest]\ntestpaths = tests/stages\n",
@@ -27,12 +27,10 @@ def create(workspace: Path) -> list[Path]:
     files |= {Path(name): text.encode() for name, text in _SETTINGS.items()}
     kept = []
     for name, content in files.items():
-        (workspace / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with (workspace / name).open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            kept += [name] if (workspace / name).read_bytes() != content else []
+        if not (workspace / name).exists():
+            write_whole(workspace / name, content)
+        elif (workspace / name).read_bytes() != content:
+            kept.append(name)
     return kept
 
 
@@ -40,12 +38,12 @@ def rewrite(workspace: Path, texts: Mapping[str, str]) -> Path | None:
     """Replace exercises. Return the new folder that holds the old files, if any were different."""
     paths = {workspace / "kata" / f"{name}.py": text.encode() for name, text in texts.items()}
     at_risk = [path for path, new in paths.items() if path.exists() and path.read_bytes() != new]
-    backup = _new_backup_folder(workspace) if at_risk else None
+    backup = None
     for path in at_risk:
-        shutil.copy2(path, str(backup))
+        backup = backup or _new_backup_folder(workspace)
+        write_whole(backup / path.name, path.read_bytes())
     for path, content in paths.items():
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(content)
+        write_whole(path, content)
     return backup
 
 

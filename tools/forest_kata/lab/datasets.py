@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from forest_kata.trees import Array
+
 TRAINING_ROWS, HELD_OUT_ROWS = 150, 400
 TABLE_DEPTH = 12  # real tables have more rows and classes than six levels can tell apart
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.lab.datasets import TRAINING_ROWS, Array, Dataset, divided, shipped
+from forest_kata.lab.datasets import TRAINING_ROWS, Dataset, divided, shipped
 from forest_kata.lab.forest import effort_for, predict_call
 from forest_kata.lab.grower import Grower, Plan
 from forest_kata.lab.statistics import Statistics
-from forest_kata.learner.calls import Call
+from forest_kata.runner.calls import Call
+from forest_kata.trees import Array
 
 PAIRS = 1_000_000
 COLUMN, COLOURS = np.array([1.0, 2.0, 3.0, 3.0]), np.array(["red", "red", "red", "blue"])

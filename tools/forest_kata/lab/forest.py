@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.lab.datasets import Array, Dataset
-from forest_kata.learner.calls import Call
+from forest_kata.lab.datasets import Dataset
+from forest_kata.runner.calls import Call
+from forest_kata.trees import Array
 
 Ask = Callable[[Sequence[Call]], list[Any]]
 """Makes calls to the learner's code and returns their values, or raises."""

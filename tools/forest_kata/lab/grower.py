@@ -5,9 +5,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from forest_kata.lab.datasets import Array, Dataset
+from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.forest import Ask, Forest, grow_forest
 from forest_kata.lab.statistics import Statistics, Tally
+from forest_kata.trees import Array
 
 BATCH_TREES, BATCH_CELLS = 25, 200_000
 SAMPLE_TREES = 30

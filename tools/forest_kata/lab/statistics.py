@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forest_kata.lab.datasets import Array, Dataset
+from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.forest import Forest
+from forest_kata.trees import Array
 
 
 @dataclass(frozen=True)

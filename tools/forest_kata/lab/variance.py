@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forest_kata.lab.datasets import Array, Dataset
+from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.experiments import fresh_draws
 from forest_kata.lab.grower import Grower, Plan
+from forest_kata.trees import Array
 
 TRAINING_SETS, ROWS = 16, 100
 # The formula gets its ρ and σ² from other trees than those measured, or it could not be wrong.

@@ -1,28 +1,19 @@
 """`watch` with a clock that rotates the seats, and a memory of every run."""
 
 import time
-from collections.abc import Sequence
-from pathlib import Path
 
+from rich.console import Console
+
+from forest_kata.checking.report import Report
 from forest_kata.cli.live.watcher import Watcher
 from forest_kata.course.dojo import Dojo
-from forest_kata.judge.results import Report
-from forest_kata.learner.process import LearnerProcess
-from forest_kata.views.dojo import dojo_banner
-from forest_kata.views.watch import WatchScreen
+from forest_kata.ui.dojo import dojo_banner
 
 
 class DojoWatcher(Watcher):
-    def __init__(
-        self,
-        workspace: Path,
-        processes: Sequence[LearnerProcess],
-        screen: WatchScreen,
-        dojo: Dojo,
-        notice: str,
-    ) -> None:
-        super().__init__(workspace, processes, screen)
-        screen.keys = f"n next  p pause  {screen.keys}"
+    def __init__(self, console: Console, dojo: Dojo, notice: str) -> None:
+        super().__init__(console)
+        self.screen.keys = f"n next  p pause  {self.screen.keys}"
         self._dojo, self._notice = dojo, notice
         self._clock = time.monotonic()
         self._given: set[str] = set()
@@ -48,10 +39,9 @@ class DojoWatcher(Watcher):
             if passed or problem is None:
                 dojo.lights.append("green")
             else:
-                dojo.lights.append(
-                    "amber" if problem.crashed and not problem.not_started else "red"
-                )
-                dojo.mistakes.update([problem.diagnosis.name] if problem.diagnosis else [])
+                crashed = problem.failure.crash and not problem.failure.not_started
+                dojo.lights.append("amber" if crashed else "red")
+                dojo.mistakes.update([problem.known.name] if problem.known else [])
             dojo.passed_at = dict.fromkeys(set(passed) - self._given, dojo.elapsed) | dojo.passed_at
         else:
             self._given = {result.id for result in report.stages if result.status == "passed"}

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from forest_kata.learner.source import MAX_SOURCE_BYTES
+from forest_kata.runner.source import MAX_BYTES
 
 SETTLE_SECONDS = 0.003
 MID_SAVE_SECONDS = 0.1
@@ -35,5 +35,5 @@ class Saves:
         with suppress(OSError):
             for path in self._folder.glob("[!.]*.py"):
                 with suppress(OSError), path.open("rb") as file:
-                    contents[path.stem] = file.read(MAX_SOURCE_BYTES + 1)
+                    contents[path.stem] = file.read(MAX_BYTES[".py"] + 1)
         return contents

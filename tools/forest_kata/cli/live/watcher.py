@@ -1,67 +1,81 @@
 """Rechecks a workspace on every save.
 
-The main thread judges. A second one minds the keys, the files and the clock, and cancels a run
+The main thread checks. A second one minds the keys, the files and the clock, and cancels a run
 that a save has outdated.
 """
 
 import signal
+import sys
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
+from rich.console import Console
+
+from forest_kata.checking.check import check
+from forest_kata.checking.report import Report
 from forest_kata.cli.live.keyboard import ReadKeys, keyboard
 from forest_kata.cli.live.saves import Saves
-from forest_kata.course.hints import next_hints
+from forest_kata.cli.target import CHECK_WORKERS, own_report, own_target, workers
+from forest_kata.course.paths import find_workspace
 from forest_kata.course.stages import STAGES
 from forest_kata.errors import KataError
-from forest_kata.judge.progress import check
-from forest_kata.judge.results import Report
-from forest_kata.judge.session import Judge, with_judge
-from forest_kata.learner.learner import Learner
-from forest_kata.learner.process import Cancelled, LearnerProcess
-from forest_kata.learner.solution import read_workspace
-from forest_kata.views.watch import WatchScreen
+from forest_kata.runner.client import Cancelled, Worker
+from forest_kata.runner.solution import read_solution
+from forest_kata.ui.hints import next_hints
+from forest_kata.ui.report import print_report
+from forest_kata.ui.watch import WatchScreen
 
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.005
+
+
+def is_interactive(console: Console) -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal
+
+
+def check_once(console: Console) -> int:
+    print_report(console, own_report(), own_target())
+    return 0
 
 
 class Watcher:
-    def __init__(
-        self, workspace: Path, processes: Sequence[LearnerProcess], screen: WatchScreen
-    ) -> None:
-        self.screen = screen
+    def __init__(self, console: Console) -> None:
+        self._workspace = find_workspace()
+        self._saves = Saves(self._workspace / "kata")
+        self.screen = WatchScreen(console, own_target())
         self.settled: Report | None = None
-        """The report of the last run that finished."""
-        self._workspace = workspace
-        self._processes = processes
-        self._outdated = processes[0].cancel
-        self._saves = Saves(workspace / "kata")
+        """The report of the last run that reached its verdict."""
+        self._outdated = threading.Event()
         self._saved: set[str] = set()
         self._quitting = False
 
     def run(self) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), keyboard() as read_keys, self.screen:
+        with (
+            suppress(KeyboardInterrupt),
+            workers(CHECK_WORKERS) as started,
+            keyboard() as read_keys,
+            self.screen,
+        ):
+            self._outdated = started[0].cancel
             minder = threading.Thread(target=self._mind, args=(read_keys,))
             minder.start()
             try:
-                with_judge(self._judge_every_save)
+                self._check_every_save(started)
             finally:
                 self._quitting = True
                 minder.join()
 
     def on_key(self, key: str) -> None:
         screen = self.screen
-        current = screen.report and screen.report.current
+        bug = screen.report and screen.report.next_step
         if key == "q":
             self._quitting = True
             self._outdated.set()
         elif key == "r":
             self._outdated.set()
-        elif key == "h" and current and current.problem:
-            hints = next_hints(self._workspace, current.problem.hint_topic)
+        elif key == "h" and bug:
+            hints = next_hints(self._workspace, bug)
             screen.update(hints=hints, listing=False, scroll=0)
         elif key == "l":
             screen.update(listing=not screen.listing, scroll=0)
@@ -87,37 +101,35 @@ class Watcher:
         finally:
             self.on_key("q")
 
-    def _judge_every_save(self, judge: Judge) -> None:
+    def _check_every_save(self, started: list[Worker]) -> None:
         while True:
             self._outdated.clear()
             if self._quitting:
                 return
             try:
-                self._check(judge)
+                self._check(started)
             except (KataError, OSError) as error:
                 self.screen.update(checking=False, error=str(error))
             except Cancelled:
                 pass
-            # Now, so that fresh processes are waiting when the next save comes.
-            for process in self._processes:
-                process.restart()
+            # Now, so that fresh workers are waiting when the next save comes.
+            for worker in started:
+                worker.restart()
             while not self._outdated.wait(1):  # an endless wait would ignore Ctrl-C on Windows
                 pass
 
-    def _check(self, judge: Judge) -> None:
-        first = self._stage_in_hand()
+    def _check(self, started: list[Worker]) -> None:
+        first, report, passed = self._stage_in_hand(), None, []
         self.screen.update(checking=True, error="", hints=(), listing=False, scroll=0)
-        learner = Learner(read_workspace(self._workspace), self._processes)
-
-        def show(report: Report) -> None:
-            self.screen.update(
-                report=self._steadied(report, first), passed=self._new_passes(report)
-            )
-
-        report = check(judge, learner, first=first, show=show)
-        passed = self._new_passes(report)
-        self.on_run(report, passed)
-        self.screen.update(report=report, passed=passed, checking=False)
+        try:
+            for report in check(read_solution(self._workspace), started, first=first):
+                passed = self._new_passes(report)
+                self.screen.update(report=self._steadied(report, first), passed=passed)
+        finally:
+            # A save may cut the search for bugs short, but the verdict stands.
+            if report and all(result.status != "waiting" for result in report.stages):
+                self.on_run(report, passed)
+        self.screen.update(checking=False)
 
     def _stage_in_hand(self) -> str | None:
         if self.settled is None:

@@ -1,0 +1,144 @@
+"""`lab`, as it is typed."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from forest_kata.cli import main
+from lab_support import solved_workspace
+
+SUBSETS = "if max_features is not None:"
+ROOT = "X, y = np.asarray(X), np.asarray(y)"
+
+
+@pytest.fixture
+def lab(capsys, tmp_path, monkeypatch):
+    """Gives the exit status and all that was printed, without starting another Python."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = main(["lab", *map(str, arguments)])
+        return status, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def measure(lab):
+    return lambda *arguments: json.loads(lab("--solutions", "--json", *arguments)[1])
+
+
+def test_the_screen_shows_the_figures_in_plain_ascii(kata, measure):
+    got = measure("--features=1", "--trees=60")
+    environment = os.environ | {"PYTHONIOENCODING": "ascii", "COLUMNS": "80"}
+    done = kata("lab", "--solutions", "--features=1", "--trees=60", env=environment)
+    forest = got["forest"]
+    assert (got["format"], done.returncode, done.stderr) == (1, 0, "")
+    assert f"{forest['oob_error']:.1%} on 150 of 150 rows" in done.stdout
+    assert f"{forest['correlation']:.3f}" in done.stdout
+    assert "Error as trees are added" in done.stdout
+    assert done.stdout.count("+ met") == sum(each["met"] for each in got["challenges"]) >= 2
+    assert "\\u" not in done.stdout
+
+
+def test_the_first_trees_are_the_same_in_every_forest_of_a_seed(measure):
+    few, many = measure("--trees=7"), measure("--trees=40")
+    assert few["oob_errors"] == many["oob_errors"][:7]
+    assert few["held_out_errors"] == many["held_out_errors"][:7]
+    assert few["oob_errors"] != measure("--trees=7", "--seed=1")["oob_errors"]
+
+
+def test_one_tree_has_no_correlation(lab):
+    assert "needs two trees" in lab("--solutions", "--trees=1")[1]
+
+
+def test_the_sweep_marks_its_pick(lab, measure):
+    got, (_, screen) = measure("--sweep", "--trees=20"), lab("--solutions", "--sweep", "--trees=20")
+    assert [row["max_features"] for row in got["sweep"]] == [1, 2, 3, 4, 5, 6]
+    [marked] = [line for line in screen.splitlines() if "OOB's pick" in line]
+    best = min(got["sweep"], key=lambda row: row["oob_error"])
+    assert int(marked.split()[0]) == got["pick"] == best["max_features"]
+    assert "within noise" in " ".join(screen.split())
+
+
+def test_other_draws_are_really_other(lab, measure):
+    race = "--draws=3", "--features=1", "--trees=15"
+    got = measure(*race)
+    assert len({draw["bagging"]["tree_error"] for draw in got["draws"]}) == 3
+    [line] = [line for line in lab("--solutions", *race)[1].splitlines() if "Beat bagging" in line]
+    assert line.endswith(f"{got['wins']} of 3")
+
+
+def test_a_table_is_shown_beside_scikit_learn_and_its_names_stay_text(lab, tmp_path):
+    rows = "".join(f"{n % 2 * 5 + n % 3},{'ab'[n % 2]}\n" for n in range(40))
+    (tmp_path / "t.csv").write_text(f"\x1b[2J[red]x,kind\n{rows}")
+    status, screen = lab("--solutions", "--data=t.csv", "--target=kind", "--trees=5")
+    assert status == 0
+    assert "scikit-learn" in screen
+    assert "Held-out error 0.0% 0.0%" in " ".join(screen.split())
+    assert r"Roots on \x1b[2J[red]x" in screen
+
+
+def test_it_runs_the_learners_own_code(lab, measure, tmp_path):
+    solved_workspace(tmp_path, SUBSETS, f"{SUBSETS}\n        rng.random()")
+    own = json.loads(lab("--json", "--trees=10")[1])
+    assert own["forest"]["trees"] == 10
+    assert own["forest"] != measure("--trees=10")["forest"]
+
+
+def test_a_grow_that_ignores_max_features_gets_no_statistics(lab, tmp_path):
+    solved_workspace(tmp_path, SUBSETS, "if False:")
+    status, screen = lab()
+    assert status == 2
+    assert "Pass stage 6 (subsets) first" in screen
+    assert "--solutions" in screen
+    assert "OOB" not in screen
+
+
+def test_a_failure_that_no_stage_meets_is_reported(lab, tmp_path):
+    solved_workspace(tmp_path, ROOT, f"{ROOT}\n    assert X.shape != (150, 30), 'too wide'")
+    status, screen = lab("--data=sparse")
+    assert status == 2
+    assert "grow failed on this data" in screen
+    assert "too wide" in screen
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--features=7"], "1 to 6"),
+        (["--data=iris"], "breast-cancer"),
+        (["--target=kind"], "--data FILE.csv"),
+        (["--data=wine", "--draws=2"], "twins or sparse"),
+        (["--draws=2", "--features=6"], "bagging itself"),
+        (["--html=nowhere/lab.html"], "no folder"),
+        (["--html=mine.html"], "not a page from the lab"),
+    ],
+)
+def test_bad_requests(lab, tmp_path, arguments, message):
+    (tmp_path / "mine.html").write_text("my work")
+    status, screen = lab("--solutions", *arguments)
+    assert status == 2
+    assert message in screen
+    assert (tmp_path / "mine.html").read_text() == "my work"
+
+
+def test_a_table_in_place_of_the_code_points_to_data(lab):
+    assert "--data titanic.csv --target COLUMN" in lab("titanic.csv")[1]
+
+
+def test_a_missing_extra_comes_with_the_command_to_install_it(lab, monkeypatch):
+    monkeypatch.setitem(sys.modules, "plotly", None)
+    status, screen = lab("--solutions", "--html=lab.html")
+    assert status == 2
+    assert "pip install pandas plotly scikit-learn" in screen
+
+
+def test_the_recipes_need_no_extra(kata):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = kata("lab", "--solutions", "--sweep", "--trees=2", env=environment)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0
+    assert imported & {"numpy", "pandas", "plotly", "sklearn"} == {"numpy"}

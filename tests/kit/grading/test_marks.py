@@ -1,0 +1,156 @@
+"""One bug is charged once, and code that does next to nothing earns next to nothing."""
+
+import random
+import re
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
+from forest_kata.course.stages import STAGES
+from forest_kata.errors import KataError
+from forest_kata.grading.examine import examine
+from forest_kata.grading.grade import grade_of
+from forest_kata.grading.intake.submissions import Submission
+from forest_kata.grading.likeness import likeness_flags, shapes_of
+from forest_kata.grading.settings import find_settings, settings_from
+from forest_kata.grading.setup import Setup
+from forest_kata.runner.solution import assemble
+from forest_kata.runner.source import Source
+from forest_kata.ui.feedback import feedback_text
+from handins import RIGHT, STUBS, TIE_BUG, changed
+from variants import sandbox
+
+GROW_START = "    X, y = np.asarray(X), np.asarray(y)\n"
+NO_SUBSETS = ("if max_features is not None:", "if False:")
+BUGS = [
+    TIE_BUG,
+    ("depth >= max_depth", "depth > max_depth"),
+    ('<= tree["threshold"]', '< tree["threshold"]'),
+    ("y[~left]", "y[left]"),
+    ("threshold, _ =", "_, threshold ="),
+    (", replace=False", ""),
+    ("for tree in trees", "for tree in trees[1:]"),
+    ("return np.array([majority(", "return np.array([max("),
+]
+HANGS = """
+def predict_tree(*arguments, **keywords):
+    while True: pass
+grow = forest_predict = predict_tree
+"""
+LAZY = """
+from kata.given import majority
+def predict_tree(tree, x): return 1
+def forest_predict(trees, X): return [1] * len(X)
+def grow(X, y, *arguments, **keywords):
+    X[0, 0] += 1
+    return {"value": majority(y)}
+"""
+
+
+def graded(code, **limits):
+    settings = settings_from({})
+    settings = replace(settings, limits=replace(settings.limits, **limits))
+    submission = Submission((), (Source.from_bytes("mine.py", code.encode()),))
+    report = examine(submission, Setup(settings, 0, sandbox()))
+    grade = grade_of(report, settings)
+    assert grade.score == 100 - sum(bug["cost"] for bug in grade.bugs)
+    sums = feedback_text(report, grade, settings).partition("-----")[0]
+    assert grade.score == sum(map(float, re.findall(r"(?m)^ *(-?[\d.]+) ", sums)))
+    return grade
+
+
+def costs(code):
+    return [(bug["mistake"], bug["cost"]) for bug in graded(code).bugs]
+
+
+@pytest.mark.parametrize(
+    ("edit", "bug"),
+    [
+        (TIE_BUG, ("tie_to_highest", 4)),
+        (("if threshold is None", "if not feature or threshold is None"), ("feature_zero", 6)),
+        (
+            (GROW_START, "    X[:], y[:] = X[::-1].copy(), y[::-1].copy()\n"),
+            ("changes_arguments", 3),
+        ),
+        (('"threshold": threshold', '"treshold": threshold'), ("wrong_keys", 5)),
+        (("if threshold is None:", "if threshold is None"), ("syntax_error", 5)),
+        (("forest_predict(", "forest_predit("), ("missing_function", 4)),
+    ],
+)
+def test_one_bug_has_one_cost(edit, bug):
+    assert costs(changed(edit)) == [bug]
+
+
+def test_a_skipped_stage_earns_nothing_and_blames_no_other_function():
+    grade = graded(changed(TIE_BUG, NO_SUBSETS))
+    assert [(bug["function"], bug["cost"]) for bug in grade.bugs] == [("grow", 4), ("grow", 20)]
+    assert grade.review == []
+
+
+@pytest.mark.parametrize(
+    "code", ["\n".join(STUBS.values()), LAZY, ""], ids=["stubs", "lazy", "empty"]
+)
+def test_doing_nothing_earns_next_to_nothing(code):
+    assert graded(code).score <= 5
+
+
+def test_what_is_not_explained_asks_for_review():
+    grade = graded(HANGS, seconds=0.1)
+    assert grade.score == 0
+    assert "not all failures of grow are explained" in grade.review
+
+
+def test_a_librarys_trees_earn_nothing():
+    grade = graded(changed((GROW_START, "    from sklearn.tree import DecisionTreeClassifier\n")))
+    assert (grade.score, grade.review) == (30, ["hands the work to a library's trees"])
+
+
+def test_slow_code_runs_out_of_its_total_time():
+    grade = graded(changed((GROW_START, "    __import__('time').sleep(0.1)\n")), total_seconds=0.5)
+    assert "0.5 seconds in all" in grade.problem["message"]
+    assert not grade.complete
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_fix_lowers_a_mark(seed):
+    bugs = random.Random(seed).sample(BUGS, 3)
+    subsets = [frozenset(some) for size in (1, 2, 3) for some in combinations(bugs, size)]
+    marks = {some: graded(changed(*some)).score for some in subsets} | {frozenset(): 100}
+    assert all(marks[some - {bug}] > marks[some] for some in subsets for bug in some)
+
+
+def test_likeness_sees_through_names_comments_and_layout():
+    own = changed(TIE_BUG)
+    disguised = own.replace("splits", "s").replace("X: Array", "X").replace(":\n", ":  # mine\n\n")
+    codes = {"a": RIGHT, "b": own, "c": disguised, "d": changed(NO_SUBSETS)}
+    shapes = [(name, shapes_of(assemble([Source("a.py", code)]))) for name, code in codes.items()]
+    short = "same as the reference: forest_predict, predict_tree"
+    assert likeness_flags(shapes) == [
+        ["same as the reference: forest_predict, grow, predict_tree"],
+        [short, "same grow as c"],
+        [short, "same grow as b"],
+        [short],
+    ]
+
+
+def test_the_bonus_counts_only_when_asked():
+    every_rule = sum(rule.points for stage in STAGES.values() for rule in stage.rules)
+    assert settings_from({}).max_score == 100
+    assert settings_from({"count-bonus": True}).max_score == every_rule
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("megabyte = 1", "has no key megabyte"),
+        ("call-seconds = '2'", "call-seconds must be a number"),
+        ("points = {split = -1}", "split must be a number, 0 or more"),
+        ("points = ", "line 2"),
+        ("[tool.forest_kata]", "must be spelled"),
+    ],
+)
+def test_a_bad_setting_is_named(tmp_path, line, message):
+    (tmp_path / "pyproject.toml").write_text(f"[tool.forest-kata]\n{line}\n")
+    with pytest.raises(KataError, match=message):
+        find_settings(tmp_path)

@@ -1,0 +1,1 @@
+"""Runs the stages on a solution, separates its bugs, and returns a `Report`."""

@@ -1,0 +1,58 @@
+"""Checks a solution from start to finish: first the verdicts, then the bugs behind them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from forest_kata.checking.report import Report, StageResult
+from forest_kata.checking.stage import run_stage
+from forest_kata.course.stages import CORE, STAGES, Stage, prerequisites
+from forest_kata.runner.calls import Runner
+from forest_kata.runner.program import Program
+from forest_kata.runner.solution import Solution
+
+
+def check(
+    solution: Solution,
+    runners: Sequence[Runner],
+    seed: int = 0,
+    only: str | None = None,
+    first: str | None = None,
+) -> Iterator[Report]:
+    """A learner's check: the unlocked stages, from `first`, or else `only` one, locked or not.
+
+    Each report knows more than the one before, and the last is the whole.
+    """
+    program, results = Program(solution, runners), dict[str, StageResult]()
+
+    def standing(stage: Stage) -> StageResult:
+        earlier = [results[before.id] for before in prerequisites(stage) if before.id in results]
+        if only not in (None, stage.id) or any(result.status != "passed" for result in earlier):
+            return StageResult(stage.id, "locked")
+        return results.get(stage.id, StageResult(stage.id, "waiting"))
+
+    for stage in sorted(STAGES.values(), key=lambda stage: stage.id != first):
+        if standing(stage).status == "waiting":
+            results[stage.id] = run_stage(stage, program, seed)
+            yield (report := Report(solution, tuple(map(standing, STAGES.values())), seed, only))
+    if any(result.status == "failed" for result in report.stages):
+        yield from _with_bugs(report, runners)
+
+
+def check_for_grading(solution: Solution, runners: Sequence[Runner], seed: int) -> Report:
+    """Every stage runs, with the reference in place of a broken function that it builds on."""
+    program, results = Program(solution, runners), list[StageResult]()
+    for stage in STAGES.values():
+        settled = {f for before in (CORE if stage.bonus else CORE[:1]) for f in before.functions}
+        broken = {failure.function for result in results for failure in result.failures}
+        for function in sorted(broken & settled - set(program.solution.supplied)):
+            program = Program(program.solution.supplying(function), runners)
+        results.append(run_stage(stage, program, seed))
+    *_, report = _with_bugs(Report(solution, tuple(results), seed), runners)
+    return report
+
+
+def _with_bugs(report: Report, runners: Sequence[Runner]) -> Iterator[Report]:
+    from forest_kata.checking.bugs import BugFinder  # right code need not wait for this to load
+
+    for bugs in BugFinder(report, runners).find():
+        yield replace(report, bugs=bugs)

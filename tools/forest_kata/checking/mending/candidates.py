@@ -1,0 +1,28 @@
+"""Every edit worth trying on a function, each with a rank for how likely it is."""
+
+import re
+
+from forest_kata.checking.mending.code import Code, Edit
+from forest_kata.checking.mending.expressions import expression_edits
+from forest_kata.checking.mending.rewriting import rewritten
+from forest_kata.checking.mending.statements import statement_edits
+from forest_kata.exercises.common.mending import Mending
+from forest_kata.exercises.common.rewrites import ANYWHERE
+
+
+def candidates(code: Code, mending: Mending) -> list[Edit]:
+    subject = re.compile("|".join([*mending.subject, "random"] if mending.subject else []))
+    found: dict[object, Edit] = {}
+    for scope in code.scopes:
+        general = [
+            *rewritten(code, scope, ANYWHERE),
+            *expression_edits(code, scope),
+            *statement_edits(code, scope),
+        ]
+        for edits, elsewhere in ((rewritten(code, scope, mending.rewrites), 0), (general, 2)):
+            for edit in edits:
+                rank = edit.rank + 1.5 * code.orphans(edit.splices)
+                rank += 0 if subject.search(code.lines[edit.line - 1]) else elsewhere
+                if edit.splices not in found or rank < found[edit.splices].rank:
+                    found[edit.splices] = edit._replace(rank=rank)
+    return sorted(found.values(), key=lambda edit: edit.rank)

@@ -1,0 +1,52 @@
+"""Runs edited versions of a function on trials, in the worker, until patience runs out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from forest_kata.checking.mending.code import Code, Edits
+from forest_kata.exercises.common.mending import Mending, Trial
+from forest_kata.runner.calls import Call, Reply
+from forest_kata.runner.program import Program
+
+MAX_HANGS = 2
+
+
+class OutOfPatience(Exception):
+    pass
+
+
+class Tryouts:
+    """Patience is a count of calls and never a time, so a search always finds the same."""
+
+    def __init__(self, code: Code, program: Program, mending: Mending) -> None:
+        self._code, self._program, self._call_depth = code, program, mending.call_depth
+        self.patience = mending.patience
+        self._hangs = 0
+
+    def run(self, versions: Sequence[Edits], trials: Sequence[Trial]) -> list[list[list[Reply]]]:
+        """For each version, each trial's replies."""
+        self.patience -= len(versions) * sum(trial.weight for trial in trials)
+        if self.patience < 0:
+            raise OutOfPatience
+        patches = [self._code.patch(edits, self._call_depth) for edits in versions]
+        groups = [
+            [replace(call, patch=patch) for call in trial.calls()]
+            for patch in patches
+            for trial in trials
+        ]
+        replies = iter(self._replies([call for group in groups for call in group]))
+        by_trial = iter([list(islice(replies, len(group))) for group in groups])
+        return [list(islice(by_trial, len(trials))) for _ in versions]
+
+    def _replies(self, calls: list[Call]) -> list[Reply]:
+        replies: list[Reply] = []
+        while len(replies) < len(calls):
+            replies += self._program.run(calls[len(replies) :])
+            if (crash := replies[-1].crash) and (crash.fatal or crash.loading):
+                self._hangs += 1
+                if self._hangs > MAX_HANGS:
+                    raise OutOfPatience
+                hung = calls[len(replies) - 1].patch
+                replies += [replies[-1] for call in calls[len(replies) :] if call.patch is hung]
+        return replies

@@ -1,0 +1,55 @@
+"""What a learner should know about how their files were read."""
+
+import ast
+from pathlib import PurePath
+
+from forest_kata.runner.solution import HELPERS, KIT_GIVEN, Solution, meaning
+from forest_kata.runner.source import Place, Source
+from forest_kata.runner.statements import Definition, Statement, is_remark
+
+PLACES_SHOWN = 3
+
+
+def notes_on(solution: Solution) -> list[str]:
+    notes = []
+    sources = {solution.source_of(f) for f in solution.written if f in solution.homes}
+    passed_over = [place for s in sorted(sources, key=lambda s: s.path) for place in _unneeded(s)]
+    if places := list(dict.fromkeys(passed_over)):
+        short = (place._replace(file=PurePath(place.file).name) for place in places[:PLACES_SHOWN])
+        more = f" and {len(places) - PLACES_SHOWN} more" * (len(places) > PLACES_SHOWN)
+        notes.append(f"Not run, as no function needs it: {'; '.join(map(str, short))}{more}.")
+    if edited := _edited_helpers(solution):
+        notes.append(f"Your given.py has a changed {' and '.join(edited)}. The kit's own is used.")
+    return notes
+
+
+def _unneeded(source: Source) -> list[Place]:
+    outline = source.outline
+    loose = [statement for statement in outline.statements if _does_something(statement)]
+    needed = outline.needed(outline.functions) if loose else []
+    return [source.place(statement.first) for statement in loose if statement not in needed]
+
+
+def _does_something(statement: Statement) -> bool:
+    node = statement.node
+    is_main = isinstance(node, ast.If) and "__name__" in statement.uses
+    is_constant = isinstance(node, ast.Assign) and not statement.uses
+    return not (
+        statement.is_import
+        or isinstance(node, Definition)
+        or is_remark(node)
+        or is_main
+        or is_constant
+    )
+
+
+def _edited_helpers(solution: Solution) -> list[str]:
+    ours, theirs = solution.modules[KIT_GIVEN], solution.modules.get("given")
+    if theirs is None or theirs.text == ours.text:
+        return []
+    return [
+        helper
+        for helper in HELPERS
+        if helper in theirs.outline.definitions
+        and meaning(theirs.outline.needed([helper])) != meaning(ours.outline.needed([helper]))
+    ]

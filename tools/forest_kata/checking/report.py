@@ -1,0 +1,123 @@
+"""What a check finds: plain data, for the screens and for grading."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from forest_kata.course.stages import CORE, RULES, STAGES
+from forest_kata.exercises.common.case import Failure, Table
+from forest_kata.exercises.common.known_bugs import KnownBug
+from forest_kata.lab.statistics import Statistics
+from forest_kata.runner.solution import Solution
+from forest_kata.runner.source import Place
+
+Status = Literal["passed", "failed", "not_started", "locked", "waiting"]
+"""A stage is "waiting" only in a report on a check that is still running."""
+
+
+@dataclass(frozen=True)
+class StageResult:
+    id: str
+    status: Status
+    failures: tuple[Failure, ...] = ()
+    statistics: tuple[Statistics, ...] = ()
+    findings: tuple[Table, ...] = ()
+    """What a passing stage has measured for the learner to see."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bug:
+    """The cause of one or more failures."""
+
+    failure: Failure
+    """The evidence: how the code fails once its other bugs are mended, where they can be."""
+    rules: tuple[str, ...]
+    """Those that it is charged under: one, unless it is unwritten work or not explained."""
+    known: KnownBug | None = None
+    place: Place | None = None
+    """Its line, once an edit there has been proven to mend it."""
+    mended: str = ""
+    """That edit, as lines that begin with - and +."""
+    unwritten: bool = False
+
+    @property
+    def function(self) -> str:
+        return self.failure.function
+
+    @property
+    def stage(self) -> str:
+        return self.failure.stage
+
+    @property
+    def explained(self) -> bool:
+        return bool(self.unwritten or self.place or (self.known and not self.known.symptom))
+
+    @property
+    def is_slip(self) -> bool:
+        return bool(self.place and self.known and self.known.slip)
+
+    @property
+    def title(self) -> str:
+        if self.known:
+            return self.known.name
+        if self.unwritten:
+            return f"{self.function} is not written"
+        return f"Fails the rule: {RULES[self.failure.rule].title}"
+
+
+@dataclass(frozen=True)
+class Report:
+    solution: Solution
+    stages: tuple[StageResult, ...]
+    seed: int
+    only: str | None = None
+    """The one stage that was asked for, if any."""
+    bugs: tuple[Bug, ...] = ()
+    """In the order in which to fix them."""
+
+    def __getitem__(self, stage: str) -> StageResult:
+        return next(result for result in self.stages if result.id == stage)
+
+    @property
+    def complete(self) -> bool:
+        return all(self[stage.id].status == "passed" for stage in CORE)
+
+    @property
+    def current(self) -> StageResult | None:
+        """The stage to work on next: after the core, a bonus stage under way comes first."""
+        unfinished = [result for result in self.stages if result.failures]
+        begun = [result for result in unfinished if result.status == "failed" and self.complete]
+        return next(iter(begun + unfinished), None)
+
+    @property
+    def next_step(self) -> Bug | None:
+        """The current stage's first bug. Until the search has found it, it has no name or line."""
+        if self.current is None:
+            return None
+        failure = self.current.failures[0]
+        own = [bug for bug in self.bugs if bug.function == failure.function]
+        own = [
+            bug for bug in own if STAGES[bug.stage].number >= STAGES[failure.stage].number
+        ] or own
+        return own[0] if own else Bug(failure, (failure.rule,), unwritten=failure.not_started)
+
+    @property
+    def problem(self) -> Bug | None:
+        """The one thing to fix. A bonus stage that was never begun is not one."""
+        is_optional = self.complete and self.current and self.current.status == "not_started"
+        return None if is_optional else self.next_step
+
+    def where(self, bug: Bug) -> Place | None:
+        """A bug's line or, failing that, where it crashed or where its function begins."""
+        frames = bug.failure.crash.frames if bug.failure.crash else ()
+        return bug.place or (frames[-1] if frames else self.solution.place_of(bug.function))
+
+    @property
+    def bugs_due(self) -> list[Bug]:
+        """Without the work that a learner has yet to come to."""
+        return [
+            bug for bug in self.bugs if not bug.unwritten or (bug is self.problem and bug.known)
+        ]
+
+    @property
+    def statistics(self) -> tuple[Statistics, ...]:
+        return tuple(forest for result in self.stages for forest in result.statistics)

@@ -1,0 +1,77 @@
+"""Finds the code that a command is about, and starts the workers that it runs in."""
+
+import math
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from forest_kata.checking.check import check
+from forest_kata.checking.report import Report
+from forest_kata.course.paths import SOLUTIONS, enclosing_workspace, find_workspace
+from forest_kata.errors import KataError
+from forest_kata.grading.examine import NoVerdict, solution_in
+from forest_kata.grading.intake.layouts import Download, read_class
+from forest_kata.grading.intake.submissions import Submission
+from forest_kata.grading.settings import find_settings
+from forest_kata.runner.client import Worker, core_count, start_workers
+from forest_kata.runner.sandbox import GUARDS, CannotConfine, Sandbox, system_sandbox
+from forest_kata.runner.selftest import tested
+from forest_kata.runner.solution import read_solution
+from forest_kata.ui.target import Target
+
+CHECK_WORKERS = min(2, core_count())  # a check has too little parallel work for more
+
+
+def own_target(solutions: bool = False) -> Target:
+    """The work in the user's workspace, or the reference."""
+    if solutions:
+        return Target(read_solution(SOLUTIONS), enclosing_workspace(Path.cwd()), ("--solutions",))
+    workspace = find_workspace()
+    return Target(read_solution(workspace), workspace)
+
+
+def read_paths(paths: Sequence[Path], options: Namespace, layout: str = "auto") -> Download:
+    if options.solutions:
+        raise KataError("Give a path or --solutions, not both.")
+    return read_class(paths, layout)
+
+
+def target_in(submission: Submission, paths: Sequence[Path]) -> Target:
+    """One solution at some paths, with its files named as the user would open them."""
+    path = paths[0].absolute()
+    holds_them = len(paths) == 1 and (path.is_dir() or path.suffix.lower() == ".zip")
+    folder = path if holds_them and path.resolve().name != "kata" else path.parent
+    sources = tuple(replace(s, path=(folder / s.path).as_posix()) for s in submission.sources)
+    if isinstance(solution := solution_in(replace(submission, sources=sources)), NoVerdict):
+        raise KataError(f"{paths[0]}: {solution.message}")
+    return Target(solution, enclosing_workspace(Path.cwd()), tuple(map(str, paths)), tuple(paths))
+
+
+@contextmanager
+def workers(
+    count: int, paths: Sequence[Path] = (), unconfined: bool = False
+) -> Iterator[list[Worker]]:
+    """Confined wherever that works. Where it does not, code at a path needs `unconfined`."""
+    # The totals are sized for grading, and a large experiment would outgrow them.
+    limits = find_settings(Path.cwd(), avoid=paths).limits
+    limits = replace(limits, total_seconds=math.inf, answer_bytes=math.inf)
+    try:
+        sandbox = Sandbox() if unconfined else tested(system_sandbox(paths, limits.megabytes))
+    except CannotConfine:
+        if paths:
+            raise
+        sandbox = Sandbox()
+    if paths and not unconfined and sandbox.not_in_force:
+        gaps = ", ".join(GUARDS[guard] for guard in sandbox.not_in_force)
+        print(f"This system does not stop the code from {gaps}.", file=sys.stderr)
+    with start_workers(count, sandbox, limits) as started:
+        yield started
+
+
+def own_report() -> Report:
+    with workers(CHECK_WORKERS) as started:
+        *_, report = check(own_target().solution, started)
+    return report

@@ -1,0 +1,1 @@
+"""Stage 8: bootstrap, oob_error and choose_max_features."""

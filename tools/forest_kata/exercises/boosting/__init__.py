@@ -1,0 +1,1 @@
+"""Stage 9: boost and boost_predict."""

@@ -1,0 +1,1 @@
+"""Stage 6: grow, with a random subset of the features at each split."""

@@ -1,0 +1,56 @@
+"""Builds the zip that Gradescope runs: this very kit, its settings, and two scripts."""
+
+import io
+import sys
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from forest_kata.course.paths import GIVEN, KIT, PACKAGE, SOLUTIONS, STAGE_TESTS
+from forest_kata.files import write_whole
+from forest_kata.grading.settings import Settings
+from forest_kata.grading.setup import LIBRARIES, kit_files
+
+_REQUIREMENTS = (*LIBRARIES, "chardet", "psutil", "pyyaml", "rich")
+_SETUP = """#!/usr/bin/env bash
+# The image's own python3 is too old and must be left alone, so uv finds or fetches another.
+set -euo pipefail
+cd "$(dirname "$0")"
+python3 -m pip --version || {{ apt-get update && apt-get install -y python3-pip; }}
+python3 -m pip install --quiet --target installer uv
+installer/bin/uv venv --no-project --python {python} venv
+installer/bin/uv pip install --python venv --compile-bytecode --requirement requirements.txt
+venv/bin/python -m compileall -q forest_kata
+"""
+_RUN = """#!/usr/bin/env bash
+cd "$(dirname "$0")"
+[ -d source ] || cd ..
+exec source/venv/bin/python source/checker.py gradescope --run . --seed {seed}
+"""
+_CHECKER = "from forest_kata.cli import main\n\nraise SystemExit(main())\n"
+
+
+def build_autograder(file: Path, settings: Settings, seed: int) -> None:
+    with ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in _members(settings, seed):
+            member = ZipInfo(name)
+            member.create_system = 3  # Unix, so that the mode counts wherever the zip was built
+            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, content, ZIP_DEFLATED)
+    write_whole(file, data.getvalue())
+
+
+def _members(settings: Settings, seed: int) -> Iterator[tuple[str, bytes]]:
+    # The versions are pinned, because another hypothesis or NumPy may draw other cases.
+    pins = "".join(f"{name}=={metadata.version(name)}\n" for name in _REQUIREMENTS)
+    yield "requirements.txt", pins.encode()
+    yield "setup.sh", _SETUP.format(python=f"3.{sys.version_info.minor}").encode()
+    yield "run_autograder", _RUN.format(seed=seed).encode()
+    yield "checker.py", _CHECKER.encode()
+    yield "pyproject.toml", settings.file.read_bytes() if settings.file else b"[tool.forest-kata]\n"
+    for file in kit_files(PACKAGE):
+        if not file.is_relative_to(PACKAGE / "kit"):
+            yield file.relative_to(PACKAGE.parent).as_posix(), file.read_bytes()
+    for file in (GIVEN, *kit_files(SOLUTIONS), *kit_files(STAGE_TESTS)):
+        yield f"{PACKAGE.name}/kit/{file.relative_to(KIT).as_posix()}", file.read_bytes()

@@ -1,0 +1,149 @@
+"""The folder of results. Whatever is graded into it, no row, feedback file or edit is lost."""
+
+import hashlib
+import itertools
+import json
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from forest_kata.errors import KataError
+from forest_kata.files import write_whole
+from forest_kata.grading.grade import Grade
+from forest_kata.grading.intake.submissions import Submission
+from forest_kata.grading.summary import FORMAT
+
+GRADEBOOK, JSON, FEEDBACK = "gradebook.csv", "grades.json", "feedback"
+_NOT_FOR_GIT = ("/gradebook*.csv", "/grades*.json", f"/{FEEDBACK}/", "/.saved/")
+_MAX_NAME_BYTES = 120
+
+
+def work_digest(submission: Submission) -> str:
+    """All that a grade depends on. It names nobody."""
+    return _digest(ascii(replace(submission, people=(), flags=())).encode())
+
+
+class ResultsFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._saved = path / ".saved"
+        self.earlier: list[Grade] = []
+        """The rows that it already holds."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            rows = json.loads((path / JSON).read_bytes())["submissions"]
+            self.earlier = [Grade.from_json(row) for row in rows]
+
+    @property
+    def inputs(self) -> list[str] | None:
+        """The paths that were first graded into it."""
+        with suppress(OSError, ValueError, TypeError):
+            return list(json.loads((self._saved / "inputs.json").read_bytes()))
+        return None
+
+    def is_for(self, submissions: Sequence[Submission], inputs: list[str]) -> bool:
+        """Whether these are its own students again, or one more, and not another class."""
+        held = {(grade.student, grade.id): grade.work for grade in self.earlier}
+        new = {tuple(person): work_digest(one) for one in submissions for person in one.people}
+        again = [person for person in held if person in new]
+        if not held or len(submissions) == 1:
+            return True
+        if 2 * len(again) < min(len(held), len(new)):
+            return False
+        # Two classes can both have a student1.py, but hardly with the same work in it.
+        unchanged = sum(held[person] in ("", new[person]) for person in again)
+        return (
+            inputs == self.inputs or len(inputs) >= len(submissions) or 2 * unchanged >= len(again)
+        )
+
+    def open_for(self, inputs: list[str]) -> None:
+        ignore = self.path / ".gitignore"
+        before = ignore.read_bytes() if ignore.exists() else b"/.gitignore\n"
+        if missing := [line for line in _NOT_FOR_GIT if line.encode() not in before.splitlines()]:
+            write_whole(ignore, before + "\n".join(["", *missing, ""]).encode())
+        if self.inputs is None:
+            write_whole(self._saved / "inputs.json", json.dumps(inputs).encode())
+
+    def recall(self, key: str) -> tuple[Grade, str] | None:
+        """A grade and its feedback, saved before under this key."""
+        saved = self._read(_digest(key.encode()))
+        return (Grade.from_json(saved["grade"]), saved["feedback"]) if saved else None
+
+    def save(self, key: str, grade: Grade, feedback: str) -> None:
+        self._store(_digest(key.encode()), {"grade": asdict(grade), "feedback": feedback})
+
+    def merged(self, grades: Sequence[Grade]) -> tuple[list[Grade], list[Grade]]:
+        """The new rows, each with a feedback file of its own, and the old rows that stay."""
+        old = {(grade.student, grade.id): grade for grade in self.earlier}
+        taken = {grade.feedback.casefold() for grade in self.earlier}
+        named = []
+        for grade in grades:
+            before = old.pop((grade.student, grade.id), None)
+            is_ours = before and re.fullmatch(rf"{FEEDBACK}/[\w-]+\.txt", before.feedback)
+            file = before.feedback if before and is_ours else _feedback_file(grade, taken)
+            taken.add(file.casefold())
+            named.append(replace(grade, feedback=file))
+        return named, list(old.values())
+
+    def export(self, files: Iterable[tuple[str, bytes]]) -> list[Path]:
+        """Write the results. A file that someone has edited is set aside, and returned."""
+        # If the earlier rows could not be read, nothing that may hold them is replaced.
+        ours, aside = self._read("exported") if self.earlier else {}, []
+        for name, content in files:
+            file, digest = self.path / name, _digest(content)
+            if file.is_file() and _digest(file.read_bytes()) not in (ours.get(name), digest):
+                others = (file.with_stem(f"{file.stem}.edited-{n}") for n in itertools.count(1))
+                aside.append(file.rename(next(other for other in others if not other.exists())))
+            write_whole(file, content)
+            ours[name] = digest
+        self._store("exported", ours)
+        return aside
+
+    def _store(self, name: str, content: dict[str, Any]) -> None:
+        stored = json.dumps({"format": FORMAT, "content": content})
+        write_whole(self._saved / f"{name}.json", stored.encode())
+
+    def _read(self, name: str) -> dict[str, Any]:
+        with suppress(OSError, ValueError, KeyError, TypeError):  # damaged: do the work again
+            return dict(json.loads((self._saved / f"{name}.json").read_bytes())["content"])
+        return {}
+
+
+def choose_folder(
+    paths: Sequence[Path], out: Path | None, submissions: Sequence[Submission]
+) -> ResultsFolder:
+    """By default each class has a folder of its own under grades/. It is never in an input."""
+    whole = [path.resolve() for path in paths]
+    inputs = sorted(map(str, whole))
+    name = whole[0].stem if len(whole) == 1 else whole[0].parent.name
+    choices = [out] if out else [base / "grades" / name for base in (Path(), *Path.cwd().parents)]
+    outside = (c for c in choices if not any(c.resolve().is_relative_to(path) for path in whole))
+    if (wanted := next(outside, None)) is None:
+        raise KataError("The results cannot go inside the submissions. Give --out another folder.")
+    for number in itertools.count(1):
+        folder = ResultsFolder(Path(f"{wanted}-{number}") if number > 1 else wanted)
+        # Two sections' downloads often share a name, and must not share a gradebook.
+        if folder.is_for(submissions, inputs) and (out or folder.inputs in (None, inputs)):
+            break
+        if out:
+            raise KataError(
+                f"{out} holds the results of another class, so nobody was graded.\n"
+                "Give --out another folder. To add students to that class, give one at a time."
+            )
+    folder.open_for(inputs)
+    return folder
+
+
+def _feedback_file(grade: Grade, taken: set[str]) -> str:
+    """Safe on any system, and unique even where letter case is ignored."""
+    words = grade.id if grade.student in grade.id else f"{grade.student}_{grade.id}"
+    stem = re.sub(r"\W+", "_", words).strip("_") or "student"
+    stem = stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    names = (f"{FEEDBACK}/{stem}{f'-{n}' * (n > 1)}.txt" for n in itertools.count(1))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]

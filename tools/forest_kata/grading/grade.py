@@ -1,0 +1,134 @@
+"""A `Grade` is one student's row, just as grades.json holds it."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Self, TypedDict
+
+from forest_kata.checking.report import Bug, Report
+from forest_kata.course.stages import CORE, STAGES
+from forest_kata.grading.examine import NoVerdict
+from forest_kata.grading.likeness import shapes_of
+from forest_kata.grading.marks import costs_of, group_of, tidy
+from forest_kata.grading.settings import Settings
+from forest_kata.grading.summary import FORMAT, BugSummary, ProblemSummary, StageSummary, summary_of
+
+_MAX_NOTE = 200
+_FLAGGED = {
+    "starts_processes": "starts processes",
+    "uses_library_trees": "hands the work to a library's trees",
+    "imports_reference": "imports the reference solution",
+    "missing_function": "has a function missing or misnamed",
+}
+
+
+class RuleMark(TypedDict):
+    id: str
+    group: str
+    points: float
+    max_points: float
+    passed: bool
+    charged_to: str | None
+    """The rule of the bug that took these points, if it is another."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    student: str = ""
+    id: str = ""
+    score: float | None
+    """None for work that could not be judged, since a 0 would be a verdict."""
+    max_score: float
+    status: str
+    note: str | None
+    flags: list[str] = field(default_factory=list)
+    review: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    mistakes: list[str] = field(default_factory=list)
+    bugs: list[BugSummary] = field(default_factory=list)
+    rules: list[RuleMark] = field(default_factory=list)
+    format: int = FORMAT
+    complete: bool = False
+    seed: int | None = None
+    stages: list[StageSummary]
+    problem: ProblemSummary | None
+    statistics: list[dict[str, Any]] | None = None
+    feedback: str = ""
+    """The path of the student's file, within the results."""
+    work: str = ""
+    """A hash of the student's files."""
+    shapes: dict[str, str] = field(default_factory=dict)
+    """For each function, its size and a hash of its structure."""
+
+    @classmethod
+    def from_json(cls, row: dict[str, Any]) -> Self:
+        return cls(**{each.name: row[each.name] for each in fields(cls) if each.name in row})
+
+    @property
+    def score_text(self) -> str:
+        return "no score" if self.score is None else f"{self.score:g} / {self.max_score:g}"
+
+
+def grade_of(result: Report | NoVerdict, settings: Settings) -> Grade:
+    """It names nobody yet, so equal work is graded once."""
+    if isinstance(result, NoVerdict):
+        return Grade(
+            score=0 if result.status == "no_code" else None,
+            max_score=settings.max_score,
+            status=result.status,
+            note=result.message,
+            review=[result.message],
+            stages=[{"id": stage, "status": "not_started"} for stage in STAGES],
+            problem={
+                "stage": None,
+                "function": None,
+                "diagnosis": None,
+                "file": None,
+                "line": None,
+                "message": result.message,
+            },
+        )
+    bugs, first = counted_bugs(result, settings), result.problem
+    untouched = all(result[stage.id].status == "not_started" for stage in CORE)
+    rules = _rule_marks(result, settings)
+    flags = [_FLAGGED[bug.known.id] for bug in bugs if bug.known and bug.known.id in _FLAGGED]
+    unexplained = [
+        f"not all failures of {b.function} are explained" for b in bugs if not b.explained
+    ]
+    return Grade(
+        score=tidy(sum(rule["points"] for rule in rules)),
+        max_score=settings.max_score,
+        status="passed" if result.complete else "not_started" if untouched else "failed",
+        note=_note(first) if first else None,
+        flags=list(dict.fromkeys(flags)),
+        review=list(dict.fromkeys(flags + unexplained)),
+        mistakes=list(dict.fromkeys(bug.known.name for bug in bugs if bug.known)),
+        rules=rules,
+        shapes=shapes_of(result.solution),
+        **summary_of(result, bugs, settings.points),
+    )
+
+
+def counted_bugs(report: Report, settings: Settings) -> list[Bug]:
+    """Without those in bonus stages that earn no points."""
+    return [bug for bug in report.bugs if any(rule in settings.points for rule in bug.rules)]
+
+
+def _note(bug: Bug) -> str:
+    return bug.known.name if bug.known else bug.failure.message[:_MAX_NOTE]
+
+
+def _rule_marks(report: Report, settings: Settings) -> list[RuleMark]:
+    pairs = list(zip(report.bugs, costs_of(report.bugs, settings.points), strict=True))
+    broken = {rule for bug in report.bugs for rule in bug.rules}
+    return [
+        {
+            "id": rule,
+            "group": group_of(rule),
+            "points": tidy(points - sum(cost.get(rule, 0) for _, cost in pairs)),
+            "max_points": points,
+            "passed": rule not in broken,
+            "charged_to": next(
+                (b.rules[0] for b, cost in pairs if rule in cost.keys() - broken), None
+            ),
+        }
+        for rule, points in settings.points.items()
+    ]

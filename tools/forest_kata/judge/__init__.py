@@ -1,1 +1,0 @@
-"""Decides whether a solution is right, and what its mistake is."""

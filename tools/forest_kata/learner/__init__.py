@@ -1,1 +1,0 @@
-"""Finds a solution's functions and runs them, in this process or in one of their own."""

@@ -1,1 +1,0 @@
-"""Keeps other people's code away from files, the network and other processes."""

@@ -1,0 +1,85 @@
+"""How much time and memory a call may use, and the meter that watches it."""
+
+import math
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from forest_kata.runner.calls import Crash
+from forest_kata.runner.sandbox import scratch
+
+# Where the system cannot tell a sleeping process from one waiting for a busy core.
+WALL_CLOCK_FACTOR = 30
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 2.0
+    """Of CPU time, for a call on a small input. Larger inputs get more: see `Call.effort`."""
+    megabytes: int = 512
+    total_seconds: float = math.inf
+    """For all calls together."""
+    answer_bytes: float = math.inf
+    """For the answers to one batch of calls, which the checker has to hold in its own memory."""
+
+
+class Meter:
+    """Charges a call for computing and for sleeping, but not for waiting on a loaded machine."""
+
+    def __init__(self, pid: int, limits: Limits, folder: Path) -> None:
+        self._process = psutil.Process(pid)
+        self._limits = limits
+        self._folder = folder
+        self._looked = time.monotonic()
+        self._cpu = self._spent = self._waited = self._allowed = 0.0
+        self._fresh = True
+        self.total = 0.0
+        """The seconds charged over the life of the process."""
+
+    def start(self, effort: float) -> None:
+        """Begin a call. Its clock starts at the first look, so quick calls cost no system call."""
+        self._allowed = self._limits.seconds * effort
+        self._spent = self._waited = 0.0
+        self._fresh = True
+
+    def exceeded(self, interval: float) -> Crash | None:
+        """Look at the process, unless the last look was within `interval` seconds."""
+        now = time.monotonic()
+        if now - self._looked < interval:
+            return None
+        # A long gap means that we ourselves were suspended, which is not the learner's time.
+        elapsed, self._looked = min(now - self._looked, 10 * interval), now
+        with self._process.oneshot():
+            cpu = sum(self._process.cpu_times()[:2])
+            status = self._process.status()
+            megabytes = self._process.memory_info().rss / 2**20
+        if status == psutil.STATUS_ZOMBIE and not self._fresh:
+            raise psutil.ZombieProcess(self._process.pid)
+        asleep = not self._fresh and self._is_asleep(status)
+        cost = max(cpu - self._cpu, elapsed if asleep else 0)
+        self.total += cost
+        if not self._fresh:
+            self._spent += cost
+            self._waited += elapsed
+        self._cpu, self._fresh = cpu, False
+        if megabytes > self._limits.megabytes:
+            return Crash("memory", f"over {self._limits.megabytes} MB")
+        if scratch.is_overfull(self._folder):
+            most = f"{scratch.MAX_FILES} files or {scratch.MAX_MEGABYTES} MB"
+            return Crash("quota", f"it wrote over {most}")
+        if max(self._spent, self._waited / WALL_CLOCK_FACTOR) > self._allowed:
+            return Crash("time", f"{self._allowed:.3g} seconds")
+        return None
+
+    def _is_asleep(self, status: str) -> bool:
+        """Linux gives the main thread's status, and that sleeps while another thread works."""
+        if status not in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
+            return False
+        for thread in self._process.threads() if psutil.LINUX else ():
+            with suppress(psutil.NoSuchProcess):
+                if psutil.Process(thread.id).status() != status:
+                    return False
+        return True

@@ -1,0 +1,92 @@
+"""Works out, without running anything, which of a file's statements a function needs."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from forest_kata.runner.statements import Definition, Statement, outside_functions, statements_of
+
+
+class Outline:
+    def __init__(self, statements: list[Statement]) -> None:
+        self.statements = statements
+        self._binders: dict[str, list[Statement]] = defaultdict(list)
+        for statement in statements:
+            for name in statement.binds:
+                self._binders[name].append(statement)
+        self.definitions = {name: max(reversed(b), key=_rank) for name, b in self._binders.items()}
+        """The statement that counts for each name: the last of those that come nearest to work."""
+
+    @property
+    def functions(self) -> list[str]:
+        return [name for name, s in self.definitions.items() if isinstance(s.node, Definition)]
+
+    def needed(self, names: Iterable[str], without: Collection[str] = ()) -> list[Statement]:
+        """All that defines these names or fills their values, and all that it needs, in order."""
+        waiting, seen, found = [*names, "*"], set(without), set()
+        while waiting:
+            if (name := waiting.pop()) not in seen:
+                seen.add(name)
+                for statement in (*self._counting(name), *self._fillers.get(name, ())):
+                    found.add(statement)
+                    waiting += statement.uses
+                if name in ("eval", "exec", "globals"):  # these can reach any name
+                    waiting += self.functions + [
+                        n for n, s in self.definitions.items() if not s.uses
+                    ]
+        return [statement for statement in self.statements if statement in found]
+
+    def _counting(self, name: str) -> list[Statement]:
+        """Neither a stub nor a broken draft overrides a version that is written."""
+        binders = self._binders.get(name, [])
+        best = self.definitions.get(name)
+        return [s for s in binders if s is best or (s.node and not s.is_stub)]
+
+    @cached_property
+    def _fillers(self) -> dict[str, list[Statement]]:
+        """For each name, the statements such as `table[key] = 1` or `set_up()` that change it."""
+        fillers = defaultdict(list)
+        for statement in self.statements:
+            if statement.node:
+                for name in set(self._changed(outside_functions(statement.node), follow=True)):
+                    fillers[name].append(statement)
+        return fillers
+
+    def _changed(self, parts: Iterable[ast.AST], follow: bool) -> Iterator[str]:
+        for part in parts:
+            if isinstance(part, ast.Global):
+                yield from part.names
+            elif isinstance(part, ast.Subscript | ast.Attribute) and type(part.ctx) is ast.Store:
+                yield _root(part)
+            calls = [part.value] if isinstance(part, ast.Expr) else []
+            for call in (*calls, *getattr(part, "decorator_list", ())):
+                callee = self.definitions.get(name := _root(call))
+                if callee is None or callee.is_import:
+                    continue
+                if not isinstance(callee.node, Definition) or isinstance(call, ast.Attribute):
+                    yield name
+                elif follow:
+                    inside = self._changed(ast.walk(callee.node), follow=False)
+                    yield from (name for name in inside if name in callee.uses | _declared(callee))
+
+
+@lru_cache(maxsize=128)
+def outline(text: str, path: str) -> Outline:
+    return Outline(statements_of(text, path))
+
+
+def _rank(statement: Statement) -> tuple[bool, bool, bool]:
+    return not statement.is_import, not statement.is_stub, statement.node is not None
+
+
+def _root(node: ast.AST) -> str:
+    """The `a` of `a.b[c](d)`."""
+    while isinstance(node, ast.Subscript | ast.Attribute | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def _declared(function: Statement) -> set[str]:
+    parts = ast.walk(function.node) if function.node else ()
+    return {name for part in parts if isinstance(part, ast.Global) for name in part.names}

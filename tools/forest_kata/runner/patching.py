@@ -1,0 +1,57 @@
+"""Tries an edited version of a function and stops it by counting if it runs away."""
+
+import inspect
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+from forest_kata.runner.calls import Patch
+from forest_kata.runner.statements import LAZY_ANNOTATIONS
+
+PATCH_FILE = "<patch>"
+MAX_LOOP_STEPS = 500  # patches meet only tiny inputs
+_WHILE = re.compile(r"^(\s*)while\b", re.MULTILINE)
+
+
+class Patched:
+    """A module with a patch in it, until `undo`."""
+
+    def __init__(self, module: ModuleType, patch: Patch) -> None:
+        for name in patch.names:
+            getattr(module, name, None)
+        self.patch = patch
+        self._namespace, self._before = vars(module), dict(vars(module))
+        self._is_applied = False
+
+    @contextmanager
+    def limited(self) -> Iterator[None]:
+        """For one call."""
+        if not self._is_applied:
+            counted = _WHILE.sub(r"\1while _step() and ", self.patch.text)
+            with warnings.catch_warnings(action="ignore"):
+                exec(compile(counted, PATCH_FILE, "exec", LAZY_ANNOTATIONS), self._namespace)
+            self._is_applied = True
+        self._namespace["_step"] = iter(range(1, MAX_LOOP_STEPS)).__next__
+        usual_depth = sys.getrecursionlimit()
+        sys.setrecursionlimit(_depth() + self.patch.call_depth)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual_depth)
+
+    def undo(self) -> None:
+        self._namespace.clear()
+        self._namespace.update(self._before)
+
+    def line(self, number: int) -> str:
+        return "".join(self.patch.text.split("\n")[number - 1 : number]).strip()
+
+
+def _depth() -> int:
+    frame, depth = inspect.currentframe(), 0
+    while frame:
+        frame, depth = frame.f_back, depth + 1
+    return depth

@@ -1,0 +1,120 @@
+"""`Program`: a solution that is ready to be called."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from difflib import get_close_matches
+
+from forest_kata.course.stages import EXERCISE_OF
+from forest_kata.runner.calls import Call, Crash, Reply, Runner
+from forest_kata.runner.solution import KIT_GIVEN, Solution
+from forest_kata.runner.source import Source
+
+LOADING_EFFORT = 3.0  # room for a large library
+# A function that hangs, or kills its process, this many times running is not called again.
+MAX_FATAL_IN_A_ROW = 2
+_LIBRARY_TREES = re.compile(
+    r"(DecisionTree|ExtraTrees?|RandomForest|XGB|LGBM)(Classifier|Regressor)"
+)
+
+
+class Program:
+    def __init__(self, solution: Solution, runners: Sequence[Runner]) -> None:
+        self.solution = solution
+        self.runners = runners
+        self._loaded: dict[Runner, set[str]] = {}
+        self._given_up: dict[str, Reply] = {}
+        self._fatal_in_a_row: Counter[str] = Counter()
+
+    def forget(self) -> None:
+        """Load the code afresh at the next call, so that no earlier call has left a trace."""
+        self._loaded.clear()
+
+    def run(self, calls: Sequence[Call]) -> list[Reply]:
+        """Make calls to one function in order, stopping at the first crash."""
+        return self._run_on(self.runners[0], calls) if calls else []
+
+    def spread(self, calls: Sequence[Call]) -> list[Reply]:
+        """Like `run`, shared between all the runners. No two calls may share an `rng`."""
+        count = min(len(self.runners), len(calls))
+        if count < 2:
+            return self.run(calls)
+        pool = ThreadPoolExecutor(count)
+        try:
+            shares = [calls[start::count] for start in range(count)]
+            answered = list(pool.map(self._run_on, self.runners, shares))
+        finally:
+            pool.shutdown(wait=False)  # after Ctrl-C, the threads end when their workers do
+        replies = []
+        for index, call in enumerate(calls):
+            replies.append(answered[index % count][index // count])
+            if replies[-1].ends_batch(call):
+                break
+        return replies
+
+    def absence(self, function: str) -> Crash | None:
+        """Why there is no such function to call, as far as can be told without running anything."""
+        if function in self.solution.ambiguous:
+            return Crash("ambiguous", ", ".join(self.solution.ambiguous[function]))
+        if (definition := self.solution.definition(function)) is None:
+            return Crash("missing", self._similar_name(function))
+        if definition.is_stub:
+            return Crash("not_started")
+        return _library_trees(self.solution.source_of(function), function)
+
+    def _run_on(self, runner: Runner, calls: Sequence[Call]) -> list[Reply]:
+        function, is_guess = calls[0].function, calls[0].patch is not None
+        if function in self._given_up and not is_guess:
+            return [self._given_up[function]]
+        if function not in self._loaded.get(runner, ()) and (
+            failed := self._load(runner, function)
+        ):
+            return [failed]
+        replies = runner.run(calls)
+        if fatal := bool(replies[-1].crash and replies[-1].crash.fatal):
+            del self._loaded[runner]
+        if not is_guess:
+            earlier = self._fatal_in_a_row[function] if fatal and len(replies) == 1 else 0
+            self._fatal_in_a_row[function] = earlier + fatal
+            if self._fatal_in_a_row[function] >= MAX_FATAL_IN_A_ROW:
+                self._given_up[function] = replies[-1]
+        return replies
+
+    def _load(self, runner: Runner, function: str) -> Reply | None:
+        if absence := self.absence(function):
+            return Reply(crash=absence)
+        if runner not in self._loaded:
+            runner.load(self.solution)
+        [reply] = runner.run([Call(function, {}, load_only=True, effort=LOADING_EFFORT)])
+        if reply.crash is None:
+            self._loaded.setdefault(runner, set()).add(function)
+            return None
+        self._loaded.pop(runner, None)
+        crash = Crash("missing") if reply.crash.kind == "missing" else reply.crash
+        self._given_up[function] = replace(reply, crash=replace(crash, loading=True))
+        return self._given_up[function]
+
+    def _similar_name(self, function: str) -> str:
+        names = {
+            name.lower(): name
+            for module, source in self.solution.modules.items()
+            for name in source.outline.functions
+            if module not in ("given", KIT_GIVEN) and name not in self.solution.homes
+        }
+        similar = get_close_matches(function, names, n=1, cutoff=0.55)
+        return names[similar[0]] if similar else ""
+
+
+def _library_trees(source: Source, function: str) -> Crash | None:
+    """Found in the text, so that it makes no difference whether the library is installed."""
+    if _LIBRARY_TREES.search(source.text):
+        for statement in source.outline.needed([function], without=EXERCISE_OF.keys() - {function}):
+            for node in ast.walk(statement.node) if statement.node else ():
+                if isinstance(node, ast.alias | ast.Attribute):
+                    name = node.name if isinstance(node, ast.alias) else node.attr
+                    if _LIBRARY_TREES.fullmatch(name):
+                        return Crash("library", name, (source.place(node.lineno, function),))
+    return None

@@ -1,0 +1,51 @@
+"""Confinement on macOS, where `sandbox-exec` starts the process under a profile."""
+
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from forest_kata.course.paths import PACKAGE
+
+PROGRAM = Path("/usr/bin/sandbox-exec")
+# The profile applies before Python starts, so the modules that the process runs must be readable.
+_OWN_MODULES = ("__init__.py", "errors.py", "text.py", "__pycache__", "runner", "course")
+_PROFILE = """(version 1)
+(deny default)
+(allow process-exec {python})
+(allow process-info* signal (target self))
+(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.")
+    (sysctl-name-prefix "kern.os") (sysctl-name "kern.version" "kern.hostname" "kern.usrstack64"))
+(allow file-read-metadata)
+(allow file-read* file-map-executable (literal "/") {readable})
+(deny file-read-data {hidden})
+(allow file-read-data {folders} {own})
+(allow file-read* file-write* (literal "/dev/null") {scratch})
+"""
+
+
+@dataclass(frozen=True)
+class Profile:
+    readable: list[Path]
+    hidden: list[Path]
+
+    def command(self, scratch: Path) -> tuple[str, ...]:
+        """What Python is started through. Of the rules that match, the last one wins."""
+        python = [Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()]
+        # A hidden folder may hold the very environment that we run in.
+        rescued = [path for path in self.readable if set(self.hidden) & set(path.parents)]
+        own = [PACKAGE / name for name in _OWN_MODULES]
+        profile = _PROFILE.format(
+            python=_filters("subpath", python),
+            readable=_filters("subpath", [*self.readable, python[0] / "pyvenv.cfg"]),
+            hidden=_filters("subpath", [p for p in self.hidden if p not in PACKAGE.parents]),
+            folders=_filters("literal", [PACKAGE.parent, PACKAGE]),
+            own=_filters("subpath", own + [p for p in rescued if p not in PACKAGE.parents]),
+            scratch=_filters("subpath", [scratch]),
+        )
+        return str(PROGRAM), "-p", profile
+
+
+def _filters(kind: str, paths: Iterable[Path]) -> str:
+    return " ".join(f"({kind} {json.dumps(str(path), ensure_ascii=False)})" for path in paths)

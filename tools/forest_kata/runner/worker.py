@@ -1,0 +1,148 @@
+"""The worker's own process: reads requests from the checker and answers them."""
+
+import builtins
+import gc
+import io
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from dataclasses import replace
+from itertools import zip_longest
+from typing import IO, Any, NoReturn
+
+from forest_kata.course.paths import GIVEN
+from forest_kata.runner import wire
+from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
+from forest_kata.runner.executor import Executor, Refused
+from forest_kata.runner.outline import outline
+from forest_kata.runner.solution import HELPERS, Solution
+
+MAX_PRINTED_BYTES = 2000
+FLUSH_SECONDS = 0.02  # waking the checker for every answer would cost more than most calls do
+
+
+class _Printed(io.RawIOBase):
+    """Keeps the start of what a call prints and drops the rest."""
+
+    def __init__(self) -> None:
+        self._kept = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        if len(self._kept) < MAX_PRINTED_BYTES:
+            self._kept += bytes(data[: MAX_PRINTED_BYTES - len(self._kept)])
+        return len(data)
+
+    def take(self) -> str:
+        kept, self._kept = self._kept, b""
+        return kept.decode(errors="replace").replace("\r\n", "\n")
+
+
+class _NoInput(io.TextIOBase):
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise Refused("input")
+
+    readline = read
+
+
+class _Server:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests, self._replies = requests, replies
+        self._waiting: queue.SimpleQueue[Solution | list[Call]] = queue.SimpleQueue()
+        self._executor = Executor(catch=(BaseException,))
+        self._printed = _Printed()
+        self._call: Call | None = None
+
+    def serve(self) -> NoReturn:
+        threading.Thread(target=self._listen, daemon=True).start()
+        while True:
+            request = self._waiting.get()
+            if isinstance(request, Solution):
+                self._take_over_console()
+                self._executor.load(request)
+                continue
+            self._answer(request)
+            self._replies.flush()
+
+    def _answer(self, calls: list[Call]) -> None:
+        flushed = time.monotonic()
+        for self._call, following in zip_longest(calls, calls[1:]):
+            self._send(reply := self._executor.answer(self._call), following is self._call)
+            if reply.ends_batch(self._call):
+                return
+            if time.monotonic() > flushed + FLUSH_SECONDS:
+                self._replies.flush()
+                flushed = time.monotonic()
+
+    def _take_over_console(self) -> None:
+        sys.stdin = _NoInput()
+        self._printed = _Printed()
+        sys.stdout = sys.stderr = io.TextIOWrapper(
+            self._printed, encoding="utf-8", errors="replace", write_through=True
+        )
+
+    def _listen(self) -> NoReturn:
+        """Stays awake while the learner's code runs, to say where it is stuck or to end it."""
+        try:
+            while not isinstance(request := pickle.load(self._requests), Crash):
+                self._waiting.put(request)
+            running = sys._current_frames()[threading.main_thread().ident or 0]
+            frames = self._executor.own_frames(reversed(list(traceback.walk_stack(running))))
+            self._send(Reply(crash=replace(request, frames=frames)))
+            self._replies.flush()
+        finally:
+            # Also reached when the checker dies and the pipe closes.
+            if hasattr(os, "killpg"):
+                with suppress(OSError):
+                    os.killpg(0, signal.SIGKILL)
+            os._exit(1)
+
+    def _send(self, reply: Reply, repeated: bool = False) -> None:
+        assert self._call is not None
+        if printed := self._printed.take():
+            reply = replace(reply, printed=printed)
+        self._replies.write(wire.encode(reply, self._call, repeated))
+
+
+def _refusing(kind: CrashKind) -> Any:
+    def refuse(*args: object, **keywords: object) -> NoReturn:
+        raise Refused(kind)
+
+    return refuse
+
+
+def prepare() -> None:
+    """Do once, before any fork, what every worker would have to."""
+    text = GIVEN.read_text(encoding="utf-8")
+    outline(text, str(GIVEN)).needed(HELPERS)
+
+
+def main() -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Keep the pipes to ourselves: whatever the learner's code writes to 1 or 2 goes nowhere.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", 65536)
+    seal = pickle.load(requests)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    if seal is not None:
+        seal()
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    builtins.input = _refusing("input")
+    sys.breakpointhook = _refusing("breakpoint")
+    gc.freeze()  # it was off during the imports, whose objects all live for ever
+    gc.set_threshold(20_000)
+    gc.enable()
+    replies.write(b"%d\n" % os.getpid())
+    replies.flush()
+    _Server(requests, replies).serve()

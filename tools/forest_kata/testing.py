@@ -1,0 +1,66 @@
+"""All that a stage file imports."""
+
+import pytest
+
+from forest_kata.exercises.bagging.cases import (
+    BootstrapCase,
+    OobCase,
+    TuningCase,
+    never_unlucky,
+    oob_cases,
+    unfair_row,
+)
+from forest_kata.exercises.boosting.cases import BoostCase, SumCase, boost_cases, sum_cases
+from forest_kata.exercises.common.case import Table
+from forest_kata.exercises.common.chance import seed_ignored
+from forest_kata.exercises.experiment.cases import error_by_size, your_forest, your_votes
+from forest_kata.exercises.grow.cases import GrowCase
+from forest_kata.exercises.grow.datasets import copies, graded, one_useful, two_kinds
+from forest_kata.exercises.importance.cases import ImportanceCase, importance_cases
+from forest_kata.exercises.predict.cases import PredictCase
+from forest_kata.exercises.subsets.cases import difference_on_repeating, odd_count
+from forest_kata.exercises.vote.cases import VoteCase
+from forest_kata.lab.datasets import shipped
+from forest_kata.lab.statistics import statistics
+from forest_kata.trees import leaf, nodes, place, random_tree, split, winner
+
+__all__ = [
+    "BoostCase",
+    "BootstrapCase",
+    "GrowCase",
+    "ImportanceCase",
+    "OobCase",
+    "PredictCase",
+    "SumCase",
+    "Table",
+    "TuningCase",
+    "VoteCase",
+    "boost_cases",
+    "copies",
+    "difference_on_repeating",
+    "error_by_size",
+    "graded",
+    "importance_cases",
+    "leaf",
+    "never_unlucky",
+    "nodes",
+    "odd_count",
+    "one_useful",
+    "oob_cases",
+    "place",
+    "random_tree",
+    "rule",
+    "seed_ignored",
+    "shipped",
+    "split",
+    "statistics",
+    "sum_cases",
+    "two_kinds",
+    "unfair_row",
+    "winner",
+    "your_forest",
+    "your_votes",
+]
+
+rule = pytest.mark.rule
+"""Marks a test with the rule in course.toml that it is about."""

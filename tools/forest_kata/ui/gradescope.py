@@ -1,0 +1,36 @@
+"""A grade as Gradescope's results.json."""
+
+from typing import Any
+
+from forest_kata.checking.report import Report
+from forest_kata.grading.examine import NoVerdict
+from forest_kata.grading.grade import grade_of
+from forest_kata.grading.marks import charges, points_by_group, tidy
+from forest_kata.grading.settings import Settings
+from forest_kata.ui.console import as_text
+from forest_kata.ui.feedback import WIDTH, bug_section, mark_sum
+
+# The default format is HTML, which would let a student's output be markup.
+_AS_TEXT = {"output_format": "text", "visibility": "visible"}
+
+
+def gradescope_results(result: Report | NoVerdict, settings: Settings) -> dict[str, Any]:
+    """One entry for each function, holding its bugs."""
+    if isinstance(result, NoVerdict):
+        return {"score": 0, "output": result.message, "tests": [], **_AS_TEXT}
+    grade, tests = grade_of(result, settings), []
+    for group, most in points_by_group(settings.points).items():
+        charged = charges(result.bugs, settings.points, group)
+        sections = [part for bug, _ in charged for part in bug_section(result, bug)]
+        tests.append(
+            {
+                "name": group,
+                "score": tidy(most - sum(cost for _, cost in charged)),
+                "max_score": most,
+                "status": "failed" if charged else "passed",
+                "output": as_text(sections, WIDTH),
+                **_AS_TEXT,
+            }
+        )
+    output = as_text([mark_sum(result, grade, settings)], WIDTH)
+    return {"score": grade.score, "output": output, "tests": tests, **_AS_TEXT}

@@ -1,0 +1,49 @@
+"""Hands out a problem's hints one at a time. The edit that mends it comes last."""
+
+from pathlib import Path
+
+from rich.text import Text
+
+from forest_kata.checking.report import Bug
+from forest_kata.course.stages import HINTS, STAGES
+from forest_kata.course.state import recall, store
+from forest_kata.ui.console import safe
+
+STEPS = ("Ask yourself", "The idea", "Pseudocode", "The edit")
+_NOT_BEGUN = ("never_splits", "max_features_ignored")
+
+
+def problem_summary(bug: Bug) -> Text:
+    stage = STAGES[bug.stage]
+    about = bug.known.says if bug.known else bug.failure.message
+    about += f"\n{bug.place}:  {bug.place.text}" if bug.place else ""
+    return Text.assemble((f"Stage {stage.number}: {stage.title}\n", "bold"), safe(about))
+
+
+def hint_count(bug: Bug) -> int:
+    return len(STEPS) - (not bug.mended)
+
+
+def next_hints(workspace: Path, bug: Bug) -> list[Text]:
+    """The hints seen so far, and one more if there is one."""
+    topic, seen = _topic(bug), recall(workspace, "hints")
+    before = seen.get(topic)
+    count = min(3, max(before, 0) + 1) if isinstance(before, int) else 1
+    # Hints seen for another bug must not make this one's edit the answer to a first request.
+    this_bug = f"{bug.title}: {bug.place.text}" if bug.place else ""
+    shows_edit = bug.mended and before == 3 and seen.get("last asked") == this_bug
+    store(workspace, "hints", seen | {topic: count, "last asked": this_bug})
+    hints = [*HINTS[topic][:count], *[bug.mended] * bool(shows_edit)]
+    return [
+        Text.assemble((f"Hint {n}/{hint_count(bug)}: {step}\n", "bold cyan"), safe(hint))
+        for n, (step, hint) in enumerate(zip(STEPS, hints, strict=False), start=1)
+    ]
+
+
+def _topic(bug: Bug) -> str:
+    known = bug.known
+    if bug.failure.not_started or (known and known.id in _NOT_BEGUN and not bug.place):
+        return f"stage {bug.stage}"
+    if bug.failure.crash and not (known and known.rule):
+        return "accident"
+    return known.rule if known and known.rule else bug.rules[0]

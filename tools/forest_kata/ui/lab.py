@@ -1,0 +1,135 @@
+"""The lab's screens."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from forest_kata.lab.datasets import RECIPES, Dataset
+from forest_kata.lab.experiments import Draws, Sweep, Trial
+from forest_kata.ui import commands
+from forest_kata.ui.console import bar, glyph, safe, step_line
+from forest_kata.ui.forest import describe, forests_table, percent, setting
+from forest_kata.ui.plot import error_plot
+
+
+def print_lab(
+    console: Console, data: Dataset, result: Trial | Sweep | Draws, again: Sequence[str]
+) -> None:
+    """`again` are the arguments that choose the same code and data."""
+    steps: list[tuple[str, ...]]
+    match result:
+        case Trial():
+            parts = _trial(console, data, result)
+            steps = [("--features", "1" if result.forest.max_features > 1 else str(data.width))]
+            steps += [("--sweep",), ("--html", "lab.html")]
+        case Sweep():
+            parts = _sweep(console, data, result)
+            steps = [("--features", str(result.pick.max_features))]
+            steps += [("--features", "1", "--draws", "20")] * (data.name in RECIPES)
+            steps += [("--data", "sparse", "--sweep")] * (data.name == "twins")
+        case Draws():
+            parts, steps = _draws(console, data, result), [("--sweep",)]
+    for part in (_heading(data), *parts):
+        console.print(part)
+        console.print()
+    for number, step in enumerate(steps):
+        console.print(next_step("Or" if number else "Next", "lab", *again, *step), soft_wrap=True)
+
+
+def print_page_written(console: Console, data: Dataset, path: Path) -> None:
+    console.print(_heading(data))
+    console.print(
+        safe(f"\nWrote {path}. Open it in a browser; it needs no network."), soft_wrap=True
+    )
+    console.print(path.resolve().as_uri(), style="bold", soft_wrap=True)
+
+
+def next_step(label: str, command: str, *arguments: str) -> Text:
+    return step_line(label, commands.kit(command, *arguments))
+
+
+def _heading(data: Dataset) -> RenderableType:
+    notes = (safe(f"Note: {note}", "yellow") for note in data.notes)
+    return Group(safe(f"Forest lab: {data.name}", "bold"), Text(describe(data)), *notes)
+
+
+def _trial(console: Console, data: Dataset, trial: Trial) -> Iterator[RenderableType]:
+    forests = list(dict.fromkeys([trial.forest, trial.bagging or trial.forest]))
+    yield forests_table(console, forests, data.features, trial.scikit_learn_error)
+    if len(trial.history) > 1:
+        yield error_plot(console, trial.history)
+    if trial.challenges:
+        done, to_do = f"{glyph(console, '✓', '+')} met    ", f"{glyph(console, '·', '.')} not yet"
+        lines = (
+            Text(f"{done if each.met else to_do}  {each.goal}", "green" if each.met else "")
+            for each in trial.challenges
+        )
+        yield Group(Text("Challenges", "bold"), *lines)
+
+
+def _sweep(console: Console, data: Dataset, sweep: Sweep) -> Iterator[RenderableType]:
+    theirs, pick, close = sweep.scikit_learn_errors, sweep.pick, sweep.within_noise
+    headers = ["Features\nper split", "Tree\nstrength", "Tree\ncorrelation", "OOB\nerror"]
+    headers += ["Held-out\nerror", *["scikit-learn\nheld-out"] * bool(theirs)]
+    table = Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style="bold")
+    for header in headers:
+        table.add_column(header, justify="right")
+    table.add_column()
+    for forest in sweep.forests:
+        k = forest.max_features
+        table.add_row(
+            f"{k} (all)" if k == data.width else str(k),
+            percent(1 - forest.tree_error),
+            "none" if forest.correlation is None else f"{forest.correlation:.3f}",
+            percent(forest.oob_error),
+            percent(forest.held_out_error),
+            *([percent(theirs[k])] if theirs else []),
+            "<- OOB's pick" if forest is pick else "~" * (k in close),
+            style="bold green" if forest is pick else "",
+        )
+    yield table
+    yield Text(" ".join(_sweep_remarks(data, sweep)))
+
+
+def _sweep_remarks(data: Dataset, sweep: Sweep) -> Iterator[str]:
+    pick, close = sweep.pick, sweep.within_noise
+    yield f"Trees in each forest: {pick.trees}. Strength is a single tree's held-out accuracy."
+    yield "A forest wants strong trees that are not correlated."
+    if len(sweep.forests) < data.width:
+        yield "On data this large some settings are skipped; --features K adds one."
+    yield (
+        f"\n\nOOB error picks {setting(pick.max_features, data.width).lower()}. On "
+        f"{pick.oob_rows} rows, luck alone can open a gap of {100 * sweep.noise:.0f} points,"
+    )
+    if len(close) == len(sweep.forests):
+        yield "so all these differences are within noise: another --seed may pick another setting."
+    elif len(close) > 1:
+        yield "so the settings marked ~ are within noise of the pick."
+    else:
+        yield "and every other setting is worse by more than that."
+
+
+def _draws(console: Console, data: Dataset, draws: Draws) -> Iterator[RenderableType]:
+    forest, count = draws.pairs[0][0], len(draws.pairs)
+    title = (
+        f"{setting(forest.max_features, data.width)} against bagging, on other draws of the data"
+    )
+    table = Table.grid(padding=(0, 3))
+    for label, times in (
+        ("Less correlated", draws.less_correlated),
+        ("Beat bagging", draws.wins),
+        ("Tied", draws.ties),
+        ("Lost to bagging", draws.losses),
+    ):
+        table.add_row(Text(label, "cyan"), bar(console, times / count, 30), f"{times} of {count}")
+    yield Group(Text(title, "bold"), table)
+    ours, bagging = (fmean(pair[side].held_out_error for pair in draws.pairs) for side in (0, 1))
+    yield Text(
+        f"Mean held-out error: {percent(ours)}, against {percent(bagging)} for bagging. Trees in "
+        f"each forest: {forest.trees}. Lower correlation is bought with weaker trees, and whether "
+        "that pays depends on the data."
+    )

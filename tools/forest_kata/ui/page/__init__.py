@@ -1,0 +1,48 @@
+"""The lab as one HTML file that needs no network."""
+
+import json
+from html import escape
+from pathlib import Path
+from string import Template
+
+from forest_kata.errors import KataError
+from forest_kata.files import write_whole
+from forest_kata.lab.survey import Survey
+from forest_kata.ui.forest import describe
+from forest_kata.ui.page.content import content
+
+_SIGNATURE = b'<meta name="generator" content="forest-kata lab">'
+
+
+def check_destination(path: Path) -> None:
+    """Only a page that the lab wrote earlier may be replaced."""
+    if not path.parent.is_dir():
+        raise KataError(f"There is no folder named {path.parent}")
+    if path.exists() and not (path.is_file() and _is_our_page(path)):
+        raise KataError(f"{path} exists, and is not a page from the lab. Choose another name.")
+
+
+def write_page(path: Path, survey: Survey, author: str) -> None:
+    from plotly.offline import get_plotlyjs
+
+    page = Template(_asset("page.html")).substitute(
+        name=escape(survey.data.name),
+        author=escape(author),
+        description=escape(" ".join([describe(survey.data), *survey.data.notes])),
+        # Without "<", no name in the data can end the script element that holds it.
+        content=json.dumps(content(survey), separators=(",", ":")).replace("<", r"\u003c"),
+        style=_asset("page.css"),
+        plotly=get_plotlyjs(),
+        script=_asset("page.js"),
+    )
+    check_destination(path)
+    write_whole(path, page.encode(errors="replace"))
+
+
+def _is_our_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _SIGNATURE in file.read(500)
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

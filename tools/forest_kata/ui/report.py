@@ -1,0 +1,182 @@
+"""The checker's screen: the stages, the one thing to do next, and the forest's statistics."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from forest_kata.checking.notes import notes_on
+from forest_kata.checking.report import Bug, Report, StageResult, Status
+from forest_kata.checking.snippet import snippet
+from forest_kata.course.paths import STAGE_TESTS, short_path
+from forest_kata.course.quiz import suggestion
+from forest_kata.course.stage_files import edited_stage_files
+from forest_kata.course.stages import CORE, STAGES, Stage
+from forest_kata.ui import commands
+from forest_kata.ui.console import bar, glyph, safe, step_line
+from forest_kata.ui.forest import forests_table
+from forest_kata.ui.problem import problem_parts, table
+from forest_kata.ui.target import Target
+
+_LOOKS: dict[Status, tuple[str, str, str]] = {
+    "passed": ("✓", "+", "green"),
+    "failed": ("✗", "x", "bold red"),
+    "not_started": ("→", ">", "bold yellow"),
+    "locked": ("·", ".", "dim"),
+    "waiting": ("…", "~", "dim"),
+}
+
+
+def print_report(console: Console, report: Report, target: Target, note: str = "") -> None:
+    for part in (*report_parts(console, report, target), *[safe(note, "yellow")] * bool(note)):
+        console.print(part, soft_wrap=isinstance(part, Pasteable))
+        console.print()
+    console.print(next_steps(report, target), soft_wrap=True)
+
+
+class Pasteable(Text):
+    """Text that must not be wrapped by us, because it is going to be copied."""
+
+
+def report_parts(
+    console: Console, report: Report, target: Target, just_passed: Collection[str] = ()
+) -> Iterator[RenderableType]:
+    yield stage_list(console, report)
+    if report.problem:
+        yield from _problem(report, report.problem, target)
+    else:
+        yield from _results(console, report, target, just_passed)
+    if notes := all_notes(report, target):
+        yield Group(*(safe(f"Note: {note}", "dim") for note in notes))
+
+
+def all_notes(report: Report, target: Target) -> list[str]:
+    folder = next((path for path in target.paths if path.is_dir()), target.workspace)
+    return [*notes_on(report.solution), *stage_file_notes(folder)]
+
+
+def stage_file_notes(workspace: Path | None) -> list[str]:
+    notes = []
+    if edited := edited_stage_files(STAGE_TESTS):
+        notes.append(
+            f"This check ran stage files that differ from the kit's own: {', '.join(edited)}."
+        )
+    theirs = workspace and (workspace / "tests" / "stages").resolve()
+    if theirs and theirs != STAGE_TESTS and (edited := edited_stage_files(theirs)):
+        names = ", ".join(edited[:2]) + " and others" * (len(edited) > 2)
+        notes.append(f"Stage files differ from the kit's own, which are used instead: {names}.")
+    return notes
+
+
+def _problem(report: Report, bug: Bug, target: Target) -> Iterator[RenderableType]:
+    assert report.current is not None
+    stage = STAGES[report.current.id]
+    heading = Text(f"Stage {stage.number}: {stage.title}", "bold") + _lesson_link(target, stage)
+    if bug.failure.not_started:
+        where = report.where(bug) or f"kata/{stage.exercise}.py"
+        lines = [stage.task if report.current.status == "not_started" else bug.failure.message]
+        lines += [f"{bug.failure.message} This stage needs it."] * (
+            bug.function not in stage.functions
+        )
+        lines += [f"Open {where}. The docstring of {bug.function} has all the rules."]
+        yield Group(heading, *map(safe, lines))
+        return
+    first, *rest = problem_parts(report, bug)
+    more = sum(other is not bug and other.explained for other in report.bugs_due)
+    yield Group(heading, first, *[Text(f"...and {more} more after this one.", "dim")] * bool(more))
+    yield from rest
+    if code := snippet(bug, report.solution):
+        where = f"into {commands.python()}" if "from kata." in code else "at the end of your file"
+        # Code at a path may be anybody's, and Python would run it unconfined.
+        title = "The call, as Python" if target.paths else f"Try it: paste this {where}"
+        yield Pasteable().append(f"{title}\n", "cyan").append(code)
+
+
+def _results(
+    console: Console, report: Report, target: Target, just_passed: Collection[str]
+) -> Iterator[RenderableType]:
+    bonuses = [result for result in report.stages if result.findings]
+    bonuses.sort(key=lambda result: result.id in just_passed)
+    yield from (table(found) for latest in bonuses[-1:] for found in latest.findings)
+    if report.statistics:
+        heading = Text("Your code grew these two forests.", "bold")
+        heading += _lesson_link(target, STAGES["experiment"])
+        yield Group(heading, forests_table(console, report.statistics))
+    if others := [commands.kit("check", *target.arguments, "--stage", r.id) for r in bonuses[:-1]]:
+        yield Pasteable("\n".join(["The other bonus results:", *others]))
+
+
+def _lesson_link(target: Target, stage: Stage) -> Text:
+    return safe(f"   {short_path(target.lesson)}#{stage.number}-{stage.id}", "dim not bold")
+
+
+def stage_list(console: Console, report: Report) -> RenderableType:
+    if report.only:
+        return stage_cell(console, report[report.only])
+    passed = sum(report[stage.id].status == "passed" for stage in CORE)
+    heading = Text.assemble(
+        ("Forest Kata  ", "bold"),
+        bar(console, passed / len(CORE), 4 * len(CORE)),
+        f"  {passed} of {len(CORE)} stages passed",
+    )
+    shown = [result for result in report.stages if report.complete or not STAGES[result.id].bonus]
+    cells = [stage_cell(console, result) for result in shown]
+    across = 3 if console.width >= 78 else 2
+    grid = Table.grid(padding=(0, 2))
+    for start in range(0, len(cells), across):
+        grid.add_row(*cells[start : start + across])
+    return Group(heading, grid)
+
+
+def stage_cell(console: Console, result: StageResult) -> Text:
+    fancy, plain, style = _LOOKS[result.status]
+    stage = STAGES[result.id]
+    status = {"not_started": "not started", "waiting": "checking"}.get(result.status, result.status)
+    if stage.bonus and result.status == "not_started":
+        status, style = "bonus", "yellow"
+    return Text(f"{glyph(console, fancy, plain)} {stage.number} {stage.id}: {status}", style)
+
+
+def _debugger_command(report: Report, target: Target) -> str:
+    """pytest runs code unconfined, so it is offered only for the workspace's own."""
+    if target.arguments or target.workspace is None or report.current is None:
+        return ""
+    failure = report.current.failures[0]
+    crash = failure.crash
+    if not failure.case or (crash and crash.kind not in ("exception", "recursion")):
+        return ""
+    elsewhere = [os.path.relpath(target.workspace / "tests/stages")] * (
+        target.workspace != Path.cwd()
+    )
+    seeded = [f"--seed={report.seed}"] if report.seed else []
+    options = *elsewhere, *seeded, f"--stage={failure.stage}", "-x"
+    return commands.python("-m", "pytest", *options, "--pdb" if crash else "--step")
+
+
+def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
+    problem, own = report.problem, not target.arguments
+    again = [*target.arguments, *(["--seed", str(report.seed)] if report.seed else [])]
+    if problem:
+        again += ["--stage", report.only] if report.only else []
+        steps = [
+            ("Debug", _debugger_command(report, target)),
+            ("Stuck?", commands.kit("hint") if not (again or watching) else ""),
+            ("Next", "" if watching else commands.kit("check", *again)),
+        ]
+    elif report.only:
+        steps = [("Next", commands.kit("check", *again))]
+    else:
+        bonus = report.next_step and report.where(report.next_step)
+        steps = [
+            ("Bonus", f"open {bonus}" if bonus and own else ""),
+            ("Next", commands.kit("lab", *target.arguments, "--sweep")),
+        ]
+    passed = [result.id for result in report.stages if result.status == "passed"]
+    between_tasks = problem is None or problem.failure.not_started
+    if own and between_tasks and (question := suggestion(target.workspace, passed)):
+        steps.insert(0, ("Quiz", commands.kit("quiz", question.id)))
+    lines = [step_line(label, step) for label, step in steps if step]
+    return Text("\n").join(lines)
