@@ -157,7 +157,9 @@ def test_an_instructors_own_plain_tests(kit_copy):
             "@pytest.mark.skip\ndef test_skipped(): assert False\n"
             "@pytest.mark.xfail\ndef test_known(): assert False\n"
         )
-    assert check_json("--stage", "predict")["problem"] is None
+    first = check_json("--stage", "predict")
+    assert isinstance(first, dict), first
+    assert first["problem"] is None
     with (clone / "tests/stages/test_01_predict.py").open("a") as file:
         file.write("def test_mine(yours): assert yours.predict_tree(leaf(1), [0]) == 2, 'no'\n")
     assert check_json("--stage", "predict")["problem"]["message"] == "This rule does not hold. no"

@@ -22,7 +22,7 @@ from handins import RIGHT, STUBS, TIE_BUG, changed
 from variants import sandbox
 
 GROW_START = "    X, y = np.asarray(X), np.asarray(y)\n"
-NO_SUBSETS = ("if max_features is not None:", "if False:")
+NO_SUBSETS = (re.search(r"    if max_features is not None:\n( {8}.*\n)+", RIGHT)[0], "")
 BUGS = [
     TIE_BUG,
     ("depth >= max_depth", "depth > max_depth"),
@@ -53,9 +53,9 @@ def graded(code, **limits):
     settings = replace(settings, limits=replace(settings.limits, **limits))
     submission = Submission((), (Source.from_bytes("mine.py", code.encode()),))
     report = examine(submission, Setup(settings, 0, sandbox()))
-    grade = grade_of(report, settings)
+    grade = grade_of(report, settings.rubric)
     assert grade.score == 100 - sum(bug["cost"] for bug in grade.bugs)
-    sums = feedback_text(report, grade, settings).partition("-----")[0]
+    sums = feedback_text(report, grade, settings.rubric).partition("-----")[0]
     assert grade.score == sum(map(float, re.findall(r"(?m)^ *(-?[\d.]+) ", sums)))
     return grade
 
@@ -67,11 +67,11 @@ def costs(code):
 @pytest.mark.parametrize(
     ("edit", "bug"),
     [
-        (TIE_BUG, ("tie_to_highest", 4)),
+        (TIE_BUG, ("tie_to_highest", 6)),
         (("if threshold is None", "if not feature or threshold is None"), ("feature_zero", 6)),
         (
             (GROW_START, "    X[:], y[:] = X[::-1].copy(), y[::-1].copy()\n"),
-            ("changes_arguments", 3),
+            ("changes_arguments", 6),
         ),
         (('"threshold": threshold', '"treshold": threshold'), ("wrong_keys", 5)),
         (("if threshold is None:", "if threshold is None"), ("syntax_error", 5)),
@@ -84,7 +84,7 @@ def test_one_bug_has_one_cost(edit, bug):
 
 def test_a_skipped_stage_earns_nothing_and_blames_no_other_function():
     grade = graded(changed(TIE_BUG, NO_SUBSETS))
-    assert [(bug["function"], bug["cost"]) for bug in grade.bugs] == [("grow", 4), ("grow", 20)]
+    assert [(bug["function"], bug["cost"]) for bug in grade.bugs] == [("grow", 6), ("grow", 20)]
     assert grade.review == []
 
 
@@ -117,7 +117,7 @@ def test_no_fix_lowers_a_mark(seed):
     bugs = random.Random(seed).sample(BUGS, 3)
     subsets = [frozenset(some) for size in (1, 2, 3) for some in combinations(bugs, size)]
     marks = {some: graded(changed(*some)).score for some in subsets} | {frozenset(): 100}
-    assert all(marks[some - {bug}] > marks[some] for some in subsets for bug in some)
+    assert all(marks[some - {bug}] >= marks[some] for some in subsets for bug in some), marks
 
 
 def test_likeness_sees_through_names_comments_and_layout():
@@ -136,8 +136,8 @@ def test_likeness_sees_through_names_comments_and_layout():
 
 def test_the_bonus_counts_only_when_asked():
     every_rule = sum(rule.points for stage in STAGES.values() for rule in stage.rules)
-    assert settings_from({}).max_score == 100
-    assert settings_from({"count-bonus": True}).max_score == every_rule
+    assert settings_from({}).rubric.max_score == 100
+    assert settings_from({"count-bonus": True}).rubric.max_score == every_rule
 
 
 @pytest.mark.parametrize(

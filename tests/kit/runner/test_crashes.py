@@ -98,7 +98,8 @@ def test_a_loop_is_located_and_its_prints_are_kept(tmp_path):
 
 
 def test_waiting_for_a_core_in_a_thread_is_not_sleep():
-    spin = "import threading\ndef f():\n    print(flush=True)\n    while True: pass\nthreading.Thread(target=f).start()"
+    spin = "def spin():\n    print(flush=True)\n    while True: pass\n"
+    spin += "import threading; threading.Thread(target=spin).start()"
     with subprocess.Popen([sys.executable, "-c", spin], stdout=subprocess.PIPE) as busy:
         busy.stdout.readline()
         meter = Meter(busy.pid, TIGHT, None)

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import pytest
 
+from forest_kata.cli import main
 from forest_kata.course.paths import PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.runner import selftest
 from forest_kata.runner.calls import Call
@@ -25,7 +26,6 @@ from forest_kata.runner.sandbox import (
 )
 from forest_kata.runner.solution import assemble
 from forest_kata.runner.source import Source
-from forest_kata.cli import main
 from handins import PREDICT_ONLY, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="tests Landlock and seccomp")

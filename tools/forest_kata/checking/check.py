@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from forest_kata.checking.report import Report, StageResult
 from forest_kata.checking.stage import run_stage
-from forest_kata.course.stages import CORE, STAGES, Stage, prerequisites
+from forest_kata.course.stages import STAGES, Stage, prerequisites
 from forest_kata.runner.calls import Runner
 from forest_kata.runner.program import Program
 from forest_kata.runner.solution import Solution
@@ -42,10 +42,8 @@ def check_for_grading(solution: Solution, runners: Sequence[Runner], seed: int) 
     """Every stage runs, with the reference in place of a broken function that it builds on."""
     program, results = Program(solution, runners), list[StageResult]()
     for stage in STAGES.values():
-        settled = {f for before in (CORE if stage.bonus else CORE[:1]) for f in before.functions}
         broken = {failure.function for result in results for failure in result.failures}
-        for function in sorted(broken & settled - set(program.solution.supplied)):
-            program = Program(program.solution.supplying(function), runners)
+        program = program.supplying(broken & stage.builds_on)
         results.append(run_stage(stage, program, seed))
     *_, report = _with_bugs(Report(solution, tuple(results), seed), runners)
     return report

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from forest_kata.course.stages import CORE, RULES, STAGES
-from forest_kata.exercises.common.case import Failure, Table
+from forest_kata.course.stages import CORE, EXERCISE_OF, STAGES
+from forest_kata.exercises.common.case import Failure, Table, plural
 from forest_kata.exercises.common.known_bugs import KnownBug
 from forest_kata.lab.statistics import Statistics
 from forest_kata.runner.solution import Solution
@@ -61,7 +61,7 @@ class Bug:
             return self.known.name
         if self.unwritten:
             return f"{self.function} is not written"
-        return f"Fails the rule: {RULES[self.failure.rule].title}"
+        return f"{plural(len(self.rules), 'rule')} broken, cause not found"
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,9 @@ class Report:
 
     def where(self, bug: Bug) -> Place | None:
         """A bug's line or, failing that, where it crashed or where its function begins."""
+        others = EXERCISE_OF.keys() - {bug.function}
         frames = bug.failure.crash.frames if bug.failure.crash else ()
+        frames = tuple(frame for frame in frames if frame.function not in others)
         return bug.place or (frames[-1] if frames else self.solution.place_of(bug.function))
 
     @property

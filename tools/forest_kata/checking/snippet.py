@@ -23,16 +23,12 @@ def call_text(failure: Failure, named: bool = True) -> str:
     if failure.case is None or (crash and (crash.loading or crash.kind in _NEVER_CALLED)):
         return ""
     call = failure.case.call()
-
-    def shown(name: str, value: Any) -> str:
-        return repr(value) if isinstance(value, int | float) else name
-
-    positional = [
-        f"{name}={value!r}" if named and isinstance(value, int | float) else shown(name, value)
-        for name, value in call.arguments.items()
-    ]
-    keywords = [f"{name}={shown(name, value)}" for name, value in call.keywords.items()]
-    return f"{call.function}({', '.join(positional + keywords)})"
+    texts: list[str] = []
+    for name, value in call.named.items():
+        is_number = isinstance(value, int | float)
+        by_name = name in call.keywords or (named and (is_number or "=" in "".join(texts)))
+        texts.append(f"{name}=" * by_name + (repr(value) if is_number else name))
+    return f"{call.function}({', '.join(texts)})"
 
 
 def snippet(bug: Bug, solution: Solution) -> str:

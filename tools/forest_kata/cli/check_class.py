@@ -71,8 +71,8 @@ def _grade(
         with grading_bar(console) as bar, closing(examine_all(waiting, setup, jobs)) as results:
             task = bar.add_task("", total=len(waiting))
             for work, result in results:
-                grade = replace(grade_of(result, setup.settings), work=work)
-                done[work] = grade, feedback_text(result, grade, setup.settings)
+                grade = replace(grade_of(result, setup.settings.rubric), work=work)
+                done[work] = grade, feedback_text(result, grade, setup.settings.rubric)
                 if grade.status != "error":  # the next run tries those again
                     folder.save(setup.digest + work, *done[work])
                 bar.advance(task)
@@ -102,6 +102,6 @@ def _rows(submissions: list[Submission], grades: list[Grade], earlier: list[Grad
 
 def _kept(grade: Grade, setup: Setup) -> Grade:
     points = {rule["id"]: rule["max_points"] for rule in grade.rules}
-    differs = points and (points, grade.seed) != (setup.settings.points, setup.seed)
+    differs = points and (points, grade.seed) != (setup.settings.rubric.points, setup.seed)
     flag = "graded with another seed or other points"
     return replace(grade, flags=[f for f in grade.flags if f != flag] + [flag] * bool(differs))

@@ -25,9 +25,9 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
         raise
     report = reports[-1]
     if options.json:
-        points = find_settings(Path.cwd(), avoid=target.paths).points
+        rubric = find_settings(Path.cwd(), avoid=target.paths).rubric
         notes = [*filter(None, [note]), *all_notes(report, target)]
-        print(json.dumps({**summary_of(report, report.bugs_due, points), "notes": notes}))
+        print(json.dumps({**summary_of(report, report.bugs_due, rubric), "notes": notes}))
     else:
         print_report(make_console(), report, target, note)
     passed = report[options.stage].status == "passed" if options.stage else report.complete

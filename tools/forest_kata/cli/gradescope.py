@@ -34,7 +34,7 @@ def run(options: Namespace) -> int:
     settings = find_settings(Path.cwd())
     build_autograder(options.file, settings, options.seed)
     say(f"Wrote {options.file}, which grades with seed {options.seed}.")
-    say(f"In Gradescope, make a programming assignment of {settings.max_score:g} points,")
+    say(f"In Gradescope, make a programming assignment of {settings.rubric.max_score:g} points,")
     say("and upload this file under Configure Autograder.")
     return 0
 
@@ -53,6 +53,8 @@ def _grade_upload(root: Path, seed: int) -> None:
     except CannotConfine:  # the container holds one student's work and nothing else
         setup = set_up(settings, [root], seed, unconfined=True)
     require_a_pass(examine(reference_submission(settings), setup), settings)
-    results = gradescope_results(examine(read_submission(root / "submission"), setup), settings)
+    results = gradescope_results(
+        examine(read_submission(root / "submission"), setup), settings.rubric
+    )
     write_whole(root / "results" / "results.json", json.dumps(results).encode())
     say(f"Score: {results['score']:g}. Confinement: {setup.sandbox.mechanism}.")

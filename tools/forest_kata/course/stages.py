@@ -40,6 +40,11 @@ class Stage:
         return len(self.functions) > 1 and not self.bonus
 
     @property
+    def builds_on(self) -> set[str]:
+        """The functions for which a grader supplies the reference, if they are broken."""
+        return set(CORE_FUNCTIONS if self.bonus else CORE[0].functions)
+
+    @property
     def tests(self) -> Path:
         return STAGE_TESTS / f"test_{self.number:02}_{self.id}.py"
 

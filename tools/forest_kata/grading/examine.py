@@ -53,7 +53,7 @@ def examine(
 
 def reference_submission(settings: Settings) -> Submission:
     """The reference for every function that earns points."""
-    exercises = {EXERCISE_OF[RULES[rule].function] for rule in settings.points}
+    exercises = {EXERCISE_OF[RULES[rule].function] for rule in settings.rubric.points}
     return Submission((), tuple(kit_source(SOLUTIONS / f"{name}.py") for name in sorted(exercises)))
 
 

@@ -7,8 +7,7 @@ from forest_kata.checking.report import Bug, Report
 from forest_kata.course.stages import CORE, STAGES
 from forest_kata.grading.examine import NoVerdict
 from forest_kata.grading.likeness import shapes_of
-from forest_kata.grading.marks import costs_of, group_of, tidy
-from forest_kata.grading.settings import Settings
+from forest_kata.grading.marks import Rubric, group_of, tidy
 from forest_kata.grading.summary import FORMAT, BugSummary, ProblemSummary, StageSummary, summary_of
 
 _MAX_NOTE = 200
@@ -67,12 +66,12 @@ class Grade:
         return "no score" if self.score is None else f"{self.score:g} / {self.max_score:g}"
 
 
-def grade_of(result: Report | NoVerdict, settings: Settings) -> Grade:
+def grade_of(result: Report | NoVerdict, rubric: Rubric) -> Grade:
     """It names nobody yet, so equal work is graded once."""
     if isinstance(result, NoVerdict):
         return Grade(
             score=0 if result.status == "no_code" else None,
-            max_score=settings.max_score,
+            max_score=rubric.max_score,
             status=result.status,
             note=result.message,
             review=[result.message],
@@ -86,16 +85,16 @@ def grade_of(result: Report | NoVerdict, settings: Settings) -> Grade:
                 "message": result.message,
             },
         )
-    bugs, first = counted_bugs(result, settings), result.problem
+    bugs, first = list(filter(rubric.counts, result.bugs)), result.problem
     untouched = all(result[stage.id].status == "not_started" for stage in CORE)
-    rules = _rule_marks(result, settings)
+    rules = _rule_marks(result, rubric)
     flags = [_FLAGGED[bug.known.id] for bug in bugs if bug.known and bug.known.id in _FLAGGED]
     unexplained = [
         f"not all failures of {b.function} are explained" for b in bugs if not b.explained
     ]
     return Grade(
         score=tidy(sum(rule["points"] for rule in rules)),
-        max_score=settings.max_score,
+        max_score=rubric.max_score,
         status="passed" if result.complete else "not_started" if untouched else "failed",
         note=_note(first) if first else None,
         flags=list(dict.fromkeys(flags)),
@@ -103,21 +102,16 @@ def grade_of(result: Report | NoVerdict, settings: Settings) -> Grade:
         mistakes=list(dict.fromkeys(bug.known.name for bug in bugs if bug.known)),
         rules=rules,
         shapes=shapes_of(result.solution),
-        **summary_of(result, bugs, settings.points),
+        **summary_of(result, bugs, rubric),
     )
-
-
-def counted_bugs(report: Report, settings: Settings) -> list[Bug]:
-    """Without those in bonus stages that earn no points."""
-    return [bug for bug in report.bugs if any(rule in settings.points for rule in bug.rules)]
 
 
 def _note(bug: Bug) -> str:
     return bug.known.name if bug.known else bug.failure.message[:_MAX_NOTE]
 
 
-def _rule_marks(report: Report, settings: Settings) -> list[RuleMark]:
-    pairs = list(zip(report.bugs, costs_of(report.bugs, settings.points), strict=True))
+def _rule_marks(report: Report, rubric: Rubric) -> list[RuleMark]:
+    pairs = rubric.deductions(report.bugs).items()
     broken = {rule for bug in report.bugs for rule in bug.rules}
     return [
         {
@@ -130,5 +124,5 @@ def _rule_marks(report: Report, settings: Settings) -> list[RuleMark]:
                 (b.rules[0] for b, cost in pairs if rule in cost.keys() - broken), None
             ),
         }
-        for rule, points in settings.points.items()
+        for rule, points in rubric.points.items()
     ]

@@ -1,12 +1,71 @@
 """A mark is the rubric's points, less one cost for each bug."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from forest_kata.checking.report import Bug
 from forest_kata.course.stages import RULES, STAGES
 
 TOGETHER = "together"
+# Teachers take about this much off for any real bug, however small the rule that it breaks.
+LEAST_COST = 6
 SLIP_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Rubric:
+    points: Mapping[str, float]
+    """For each rule that counts."""
+    costs: Mapping[str, float]
+    """Of one bug that breaks that rule."""
+
+    @classmethod
+    def of(cls, count_bonus: bool, chosen: Mapping[str, float]) -> "Rubric":
+        """A rule whose points an instructor has chosen costs just those."""
+        rules = [rule for rule in RULES.values() if count_bonus or not STAGES[rule.stage].bonus]
+        points = {rule.id: chosen.get(rule.id, rule.points) for rule in rules}
+        return cls(points, {r: n if r in chosen else max(n, LEAST_COST) for r, n in points.items()})
+
+    @property
+    def max_score(self) -> float:
+        return tidy(sum(self.points.values()))
+
+    @property
+    def groups(self) -> dict[str, float]:
+        """Each function's points."""
+        groups = sorted(dict.fromkeys(map(group_of, self.points)), key=TOGETHER.__eq__)
+        return {group: _within(self.points, group) for group in groups}
+
+    def counts(self, bug: Bug) -> bool:
+        return any(rule in self.points for rule in bug.rules)
+
+    def deductions(self, bugs: Sequence[Bug]) -> dict[Bug, dict[str, float]]:
+        """For each bug, the points that it takes from each rule.
+
+        Work that is missing or not understood loses its rules' own points. A bug takes its cost
+        from its rule and then from the function's others, until the function has none left.
+        """
+        left, taken = dict(self.points), {bug: dict[str, float]() for bug in bugs}
+        for bug in sorted(bugs, key=lambda bug: bug.explained and not bug.unwritten):
+            for rule in filter(self.points.__contains__, bug.rules):
+                owed, payers = self.points[rule], [rule]
+                if bug.explained and not bug.unwritten:
+                    owed = self.costs[rule] * (SLIP_SHARE if bug.is_slip else 1)
+                    payers += [other for other in self.points if group_of(other) == group_of(rule)]
+                for payer in payers:
+                    if paid := min(owed, left[payer]):
+                        taken[bug][payer] = paid
+                        left[payer] -= paid
+                        owed -= paid
+        return taken
+
+    def charges(self, bugs: Sequence[Bug], group: str) -> list[tuple[Bug, float]]:
+        """The bugs that count against one function, each with what it takes from it."""
+        return [
+            (bug, _within(taken, group))
+            for bug, taken in self.deductions(bugs).items()
+            if _within(taken, group) or (bug.place and self.counts(bug) and bug.function == group)
+        ]
 
 
 def group_of(rule: str) -> str:
@@ -20,40 +79,5 @@ def tidy(points: float) -> float:
     return int(points) if points == int(points) else points
 
 
-def points_by_group(points: Mapping[str, float]) -> dict[str, float]:
-    groups = sorted(dict.fromkeys(map(group_of, points)), key=lambda group: group == TOGETHER)
-    return {g: tidy(sum(n for rule, n in points.items() if group_of(rule) == g)) for g in groups}
-
-
-def charges(
-    bugs: Sequence[Bug], points: Mapping[str, float], group: str
-) -> list[tuple[Bug, float]]:
-    """The bugs that break one function's rules, each with what it takes from that function."""
-    return [
-        (bug, tidy(sum(paid for rule, paid in cost.items() if group_of(rule) == group)))
-        for bug, cost in zip(bugs, costs_of(bugs, points), strict=True)
-        if any(group_of(rule) == group and rule in points for rule in bug.rules)
-        if bug.place or any(group_of(rule) == group for rule in cost)
-    ]
-
-
-def costs_of(bugs: Sequence[Bug], points: Mapping[str, float]) -> list[dict[str, float]]:
-    """For each bug, the points that it takes from each rule.
-
-    A bug costs its rule's points. If an earlier bug has had those, they come from the function's
-    other rules, until the function has none left.
-    """
-    left, costs = dict(points), [dict[str, float]() for _ in bugs]
-    # Work that is missing loses its own rules, so those must not be drawn on for other bugs.
-    for bug, cost in sorted(
-        zip(bugs, costs, strict=True), key=lambda pair: pair[0].place is not None
-    ):
-        for rule in (rule for rule in bug.rules if rule in points):
-            owed = points[rule] * (SLIP_SHARE if bug.is_slip else 1)
-            others = [other for other in points if group_of(other) == group_of(rule)]
-            for payer in [rule] if bug.unwritten or not bug.explained else [rule, *others]:
-                if paid := min(owed, left[payer]):
-                    cost[payer] = cost.get(payer, 0) + paid
-                    left[payer] -= paid
-                    owed -= paid
-    return costs
+def _within(points: Mapping[str, float], group: str) -> float:
+    return tidy(sum(number for rule, number in points.items() if group_of(rule) == group))

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from forest_kata.course.paths import KIT
-from forest_kata.course.stages import RULES, STAGES
+from forest_kata.course.stages import RULES
 from forest_kata.errors import KataError
-from forest_kata.grading.marks import tidy
+from forest_kata.grading.marks import Rubric
 from forest_kata.runner.limits import Limits
 
 MAX_ANSWER_BYTES = 4_000_000
@@ -26,14 +26,9 @@ _DEFAULTS: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Settings:
-    points: dict[str, float]
-    """For each rule that counts."""
+    rubric: Rubric
     limits: Limits
     file: Path | None = field(default=None, compare=False)
-
-    @property
-    def max_score(self) -> float:
-        return tidy(sum(self.points.values()))
 
 
 def find_settings(start: Path, avoid: Sequence[Path] = ()) -> Settings:
@@ -64,20 +59,14 @@ def settings_from(section: dict[str, Any], file: Path | None = None) -> Settings
     _check_keys(chosen["points"], RULES, "[tool.forest-kata.points]")
     if not isinstance(chosen["count-bonus"], bool):
         raise ValueError("count-bonus must be true or false.")
-    defaults = {
-        rule.id: rule.points
-        for stage in STAGES.values()
-        for rule in stage.rules
-        if chosen["count-bonus"] or not stage.bonus
-    }
-    points = {rule: _number(defaults | chosen["points"], rule, 0) for rule in defaults}
+    points = {rule: _number(chosen["points"], rule, 0) for rule in chosen["points"]}
     limits = Limits(
         seconds=_number(chosen, "call-seconds", 0.1),
         megabytes=int(_number(chosen, "megabytes", 100)),
         total_seconds=_number(chosen, "submission-seconds", 0.1),
         answer_bytes=MAX_ANSWER_BYTES,
     )
-    return Settings(points, limits, file)
+    return Settings(Rubric.of(chosen["count-bonus"], points), limits, file)
 
 
 def _check_keys(table: Any, known: dict[str, Any], title: str) -> None:

@@ -39,7 +39,7 @@ class Setup:
         facts = (
             installed,
             self.versions,
-            self.settings.points,
+            self.settings.rubric,
             self.settings.limits,
             self.seed,
             self.sandbox.in_force,

@@ -1,13 +1,13 @@
 """A report as the plain data that `check --json` prints, and that a class's rows hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, TypedDict
 
 from forest_kata.checking.report import Bug, Report
 from forest_kata.checking.snippet import call_text, snippet
 from forest_kata.course.paths import short_path
-from forest_kata.grading.marks import costs_of, tidy
+from forest_kata.grading.marks import Rubric, tidy
 
 FORMAT = 1
 
@@ -53,15 +53,15 @@ class Summary(TypedDict):
     statistics: list[dict[str, Any]] | None
 
 
-def summary_of(report: Report, bugs: Sequence[Bug], points: Mapping[str, float]) -> Summary:
-    pairs = zip(report.bugs, costs_of(report.bugs, points), strict=True)
+def summary_of(report: Report, bugs: Sequence[Bug], rubric: Rubric) -> Summary:
+    taken = rubric.deductions(report.bugs)
     return {
         "format": FORMAT,
         "complete": report.complete,
         "seed": report.seed,
         "stages": [{"id": result.id, "status": result.status} for result in report.stages],
         "problem": _problem(report, report.problem) if report.problem else None,
-        "bugs": [_bug(report, bug, sum(cost.values())) for bug, cost in pairs if bug in bugs],
+        "bugs": [_bug(report, bug, sum(taken[bug].values())) for bug in bugs],
         "statistics": [asdict(forest) for forest in report.statistics] or None,
     }
 

@@ -95,6 +95,8 @@ class Reply:
 class Runner(Protocol):
     """Somewhere to run a solution: a `Worker`, or an `Executor` in this very process."""
 
+    solution: Solution | None
+
     def load(self, solution: Solution) -> None:
         """Forget all earlier code and state."""
 

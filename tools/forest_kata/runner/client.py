@@ -32,6 +32,7 @@ class Worker:
     ) -> None:
         self._sandbox, self._limits = sandbox, limits
         self.cancel = cancel or threading.Event()
+        self.solution: Solution | None = None
         self._meter: Meter | None = None
         self._spent_before = 0.0
         self._bytes_left = limits.answer_bytes
@@ -44,9 +45,10 @@ class Worker:
         """Swap the process for a new one, which shares nothing with the old."""
         self._pipes.end()
         self._spent_before = self._seconds_spent()
-        self._pipes, self._meter = Pipes(self._sandbox), None
+        self._pipes, self._meter, self.solution = Pipes(self._sandbox), None, None
 
     def load(self, solution: Solution) -> None:
+        self.solution = solution
         self._pipes.send(solution)
 
     def run(self, calls: Sequence[Call]) -> list[Reply]:

@@ -44,6 +44,7 @@ _STARTS_PROCESSES = re.compile(r"\b(multiprocessing|subprocess|joblib|os\.(fork|
 class Executor:
     def __init__(self, catch: tuple[type[BaseException], ...] = (Exception, SystemExit)) -> None:
         self._catch = catch
+        self.solution: Solution | None = None
         self._loader: Loader | None = None
         self._patched: Patched | None = None
         self._arguments: list[Any] = []
@@ -56,7 +57,7 @@ class Executor:
 
     def load(self, solution: Solution) -> None:
         self.close()
-        self._loader = Loader(solution)
+        self.solution, self._loader = solution, Loader(solution)
         self._containers = {}
         # Code that wrongly uses the global generators should still fail the same way each time.
         random.seed(0)

@@ -3,10 +3,11 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import reduce
 
 from forest_kata.course.stages import EXERCISE_OF
 from forest_kata.runner.calls import Call, Crash, Reply, Runner
@@ -32,6 +33,13 @@ class Program:
     def forget(self) -> None:
         """Load the code afresh at the next call, so that no earlier call has left a trace."""
         self._loaded.clear()
+
+    def supplying(self, functions: Collection[str]) -> "Program":
+        """With the reference's version of these functions in place of its own."""
+        new = sorted({*functions} - {*self.solution.supplied})
+        return (
+            Program(reduce(Solution.supplying, new, self.solution), self.runners) if new else self
+        )
 
     def run(self, calls: Sequence[Call]) -> list[Reply]:
         """Make calls to one function in order, stopping at the first crash."""
@@ -69,14 +77,15 @@ class Program:
         function, is_guess = calls[0].function, calls[0].patch is not None
         if function in self._given_up and not is_guess:
             return [self._given_up[function]]
+        if runner.solution is not self.solution:  # another program has used it since
+            self._loaded.pop(runner, None)
         if function not in self._loaded.get(runner, ()) and (
             failed := self._load(runner, function)
         ):
             return [failed]
         replies = runner.run(calls)
-        if fatal := bool(replies[-1].crash and replies[-1].crash.fatal):
-            del self._loaded[runner]
         if not is_guess:
+            fatal = bool(replies[-1].crash and replies[-1].crash.fatal)
             earlier = self._fatal_in_a_row[function] if fatal and len(replies) == 1 else 0
             self._fatal_in_a_row[function] = earlier + fatal
             if self._fatal_in_a_row[function] >= MAX_FATAL_IN_A_ROW:

@@ -92,7 +92,9 @@ def _summary(rows: list[Grade], setup: Setup, notes: list[str]) -> RenderableTyp
     scores = [row.score for row in rows if row.score is not None]
     sandbox, limits = setup.sandbox, setup.settings.limits
     graded = f"{len(rows)} student{'s' * (len(rows) != 1)}, with seed {setup.seed}"
-    graded += f"; median {median(scores):g} of {setup.settings.max_score:g}" if scores else ""
+    graded += (
+        f"; median {median(scores):g} of {setup.settings.rubric.max_score:g}" if scores else ""
+    )
     unscored = len(rows) - len(scores)
     to_review = sum(bool(row.review) for row in rows)
     stopped = ", ".join(GUARDS[guard] for guard in sandbox.in_force)

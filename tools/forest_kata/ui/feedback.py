@@ -8,9 +8,8 @@ from forest_kata.checking.notes import notes_on
 from forest_kata.checking.report import Bug, Report
 from forest_kata.course.stages import RULES
 from forest_kata.grading.examine import NoVerdict
-from forest_kata.grading.grade import Grade, counted_bugs
-from forest_kata.grading.marks import TOGETHER, charges, points_by_group
-from forest_kata.grading.settings import Settings
+from forest_kata.grading.grade import Grade
+from forest_kata.grading.marks import TOGETHER, Rubric
 from forest_kata.ui.console import as_text, safe, text_console
 from forest_kata.ui.forest import forests_table
 from forest_kata.ui.plain import one_line, printable
@@ -26,14 +25,14 @@ def feedback_file(grade: Grade, feedback: str) -> bytes:
     return "\n".join(lines).encode(errors="replace")
 
 
-def feedback_text(result: Report | NoVerdict, grade: Grade, settings: Settings) -> str:
+def feedback_text(result: Report | NoVerdict, grade: Grade, rubric: Rubric) -> str:
     if isinstance(result, NoVerdict):
         return result.message
     parts: list[RenderableType] = [
-        mark_sum(result, grade, settings),
+        mark_sum(result, grade, rubric),
         *map(safe, notes_on(result.solution)),
     ]
-    for bug in counted_bugs(result, settings):
+    for bug in filter(rubric.counts, result.bugs):
         parts += bug_section(result, bug)
     if result.statistics:
         forests = forests_table(text_console(WIDTH), result.statistics)
@@ -41,13 +40,13 @@ def feedback_text(result: Report | NoVerdict, grade: Grade, settings: Settings) 
     return as_text(parts, WIDTH)
 
 
-def mark_sum(report: Report, grade: Grade, settings: Settings) -> Table:
+def mark_sum(report: Report, grade: Grade, rubric: Rubric) -> Table:
     """Each function's points, less the cost of each of its bugs."""
     table = Table.grid(padding=(0, 2))
     table.add_column(justify="right")
-    for group, most in points_by_group(settings.points).items():
+    for group, most in rubric.groups.items():
         table.add_row(f"{most:g}", "the three together" if group == TOGETHER else group)
-        for bug, cost in charges(report.bugs, settings.points, group):
+        for bug, cost in rubric.charges(report.bugs, group):
             where = f", at {bug.place}" if bug.place else ""
             table.add_row(f"-{cost:g}", safe(f"  {bug.title}{where}"))
     table.add_row("-----", "")
@@ -66,7 +65,7 @@ def bug_section(report: Report, bug: Bug) -> list[RenderableType]:
     elif bug.unwritten:
         charged = "This work is missing, so it earns nothing."
     elif bug.is_slip:
-        charged = f"A slip, so it costs half of its rule: {titles}."
+        charged = "This is a slip, which costs less than a misunderstanding."
     first, *rest = problem_parts(report, bug)
     mended = [Group(Text("Mended:"), safe(bug.mended))] if bug.mended else []
     return [heading, first, *mended, *rest, Text(charged)]

@@ -24,14 +24,14 @@ def class_json(grades: list[Grade], setup: Setup) -> dict[str, Any]:
         "format": FORMAT,
         "seed": setup.seed,
         "versions": setup.versions,
-        "settings": {"points": settings.points, "limits": asdict(settings.limits)},
+        "settings": {"points": settings.rubric.points, "limits": asdict(settings.limits)},
         "confinement": {name: getattr(sandbox, name) for name in guards},
         "submissions": [vars(grade) for grade in grades],
     }
 
 
 def gradebook(grades: list[Grade], setup: Setup) -> bytes:
-    groups = list(dict.fromkeys(map(group_of, setup.settings.points)))
+    groups = list(dict.fromkeys(map(group_of, setup.settings.rubric.points)))
     columns = [
         *("student", "id", "score", "max_score", "status"),
         *STAGES,

@@ -5,8 +5,7 @@ from typing import Any
 from forest_kata.checking.report import Report
 from forest_kata.grading.examine import NoVerdict
 from forest_kata.grading.grade import grade_of
-from forest_kata.grading.marks import charges, points_by_group, tidy
-from forest_kata.grading.settings import Settings
+from forest_kata.grading.marks import Rubric, tidy
 from forest_kata.ui.console import as_text
 from forest_kata.ui.feedback import WIDTH, bug_section, mark_sum
 
@@ -14,13 +13,13 @@ from forest_kata.ui.feedback import WIDTH, bug_section, mark_sum
 _AS_TEXT = {"output_format": "text", "visibility": "visible"}
 
 
-def gradescope_results(result: Report | NoVerdict, settings: Settings) -> dict[str, Any]:
+def gradescope_results(result: Report | NoVerdict, rubric: Rubric) -> dict[str, Any]:
     """One entry for each function, holding its bugs."""
     if isinstance(result, NoVerdict):
         return {"score": 0, "output": result.message, "tests": [], **_AS_TEXT}
-    grade, tests = grade_of(result, settings), []
-    for group, most in points_by_group(settings.points).items():
-        charged = charges(result.bugs, settings.points, group)
+    grade, tests = grade_of(result, rubric), []
+    for group, most in rubric.groups.items():
+        charged = rubric.charges(result.bugs, group)
         sections = [part for bug, _ in charged for part in bug_section(result, bug)]
         tests.append(
             {
@@ -32,5 +31,5 @@ def gradescope_results(result: Report | NoVerdict, settings: Settings) -> dict[s
                 **_AS_TEXT,
             }
         )
-    output = as_text([mark_sum(result, grade, settings)], WIDTH)
+    output = as_text([mark_sum(result, grade, rubric)], WIDTH)
     return {"score": grade.score, "output": output, "tests": tests, **_AS_TEXT}

@@ -30,8 +30,7 @@ def problem_parts(report: Report, bug: Bug) -> Iterator[RenderableType]:
     if headline:
         yield Group(*headline)
     has_company = sum(other.function == bug.function for other in report.bugs_due) > 1
-    first = report[bug.stage].failures[:1]
-    is_as_seen = [(f.test, f.message) for f in first] == [(failure.test, failure.message)]
+    is_as_seen = any(map(failure.is_like, report[bug.stage].failures))
     yield labelled(
         ("Rule", failure.title if call or not failure.crash else ""),
         ("Call", call),

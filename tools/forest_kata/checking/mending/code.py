@@ -105,6 +105,19 @@ class Code:
             if isinstance(child, ast.stmt):
                 yield from self._scopes(child, usual, outer)
 
+    def uses(self, parameters: Sequence[str]) -> bool:
+        """Whether it does more with one of these than to hand it on. True if none is named."""
+        own = {scope.node.name for scope in self.scopes}
+        for scope in self.scopes:
+            calls = [
+                p for p in scope.parts if isinstance(p, ast.Call) and ast.unparse(p.func) in own
+            ]
+            handed_on = {a for c in calls for a in (*c.args, *(k.value for k in c.keywords))}
+            read = {getattr(part, "id", "") for part in scope.parts if part not in handed_on}
+            if read & {scope.parameters.get(name) for name in parameters}:
+                return True
+        return not (parameters and self.scopes)
+
     def offset(self, line: int, column: int = 0) -> int:
         """Python counts columns in bytes."""
         return (

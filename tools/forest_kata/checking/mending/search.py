@@ -74,19 +74,20 @@ class Search:
                     attempt.batches += 1
                     waiting += attempt, *self._improvements(attempt, batch)
 
-    def best_partial_mend(self) -> Edits:
-        """The best set of ordinary edits that spoils no trial which passed without them."""
+    def partial_mends(self) -> list[Edits]:
+        """The best set of ordinary edits that spoils no trial, and the sets that led up to it."""
         self._tryouts.patience = RESERVE
         harmless = [
             attempt
-            for attempt in self._kept
+            for attempt in self._kept[1:]
             if all(edit.rank <= ORDINARY for edit in attempt.edits)
             and not attempt.spoils(self._kept[0])
         ]
         with suppress(OutOfPatience):
             if harmless:
-                return self._without_needless(max(harmless, key=lambda one: one.score)).edits
-        return ()
+                best = self._without_needless(max(harmless, key=lambda one: one.score)).edits
+                return [best[:count] for count in range(len(best), 0, -1)]
+        return []
 
     def _improvements(self, parent: _Attempt, batch: list[Edit]) -> Iterator[_Attempt]:
         for edits in self._promising(parent, batch):

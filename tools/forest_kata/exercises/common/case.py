@@ -78,6 +78,9 @@ class Failure:
     def crash(self) -> Crash | None:
         return self.reply.crash
 
+    def is_like(self, other: "Failure") -> bool:
+        return (self.test, self.message) == (other.test, other.message)
+
     def __repr__(self) -> str:
         return self.message
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
-from forest_kata.exercises.common.case import Case
+from forest_kata.exercises.common.case import Case, Failure
 from forest_kata.runner.calls import Call, Reply
 from forest_kata.runner.plain import fingerprint
 from forest_kata.runner.source import Place
@@ -105,6 +107,12 @@ class Mending:
     patience: float = 300
     """The total weight of the trials that a search may run."""
     call_depth: int = 40
+
+
+def mending_for(failure: Failure) -> Mending:
+    """From the exercise's own mending.py, if it has one."""
+    module = f"forest_kata.exercises.{failure.case.exercise if failure.case else 'common'}.mending"
+    return getattr(find_spec(module) and import_module(module), "MENDING", Mending())
 
 
 def _likeness(value: Any, right: Any) -> float:

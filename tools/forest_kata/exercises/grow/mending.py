@@ -21,6 +21,9 @@ REWRITES = [
     Rewrite(
         "split_has_value", 2, BEFORE, "del N['value']", near=r"^return \w+$|\[.(feature|left).\] ?="
     ),
+    Rewrite("wrong_number", 1, "-A", "0", near=r"= ?-|inf"),
+    Rewrite("wrong_number", 1, "float('-inf')", "0"),
+    Rewrite("wrong_mask", 2, "1 - A", "A == 0"),
     Rewrite("missing_stop", 1.5, BEFORE, f"if N is None: return {LEAF}", near=r"<|>"),
     Rewrite("missing_stop", 4, BEFORE, f"if N <= 0: return {LEAF}", near=r"<|>"),
     Rewrite("missing_stop", 3, BEFORE, f"if not N: return {LEAF}", near=r"max\(|min\(|sort|\[0\]"),
@@ -34,6 +37,7 @@ REWRITES = [
     Rewrite("rounding_taken_for_gain", 2, "A > B", "A > B + 1e-12"),
     Rewrite("rounding_taken_for_gain", 3, "A < B", "A < B - 1e-12"),
     Rewrite("rounding_taken_for_gain", 3, "A <= 0", "A <= 1e-12"),
+    Rewrite("grow_equal_goes_right", 0.9, "A[:, B] < C", "A[:, B] <= C"),
     Rewrite("pair_misread", 1, "best_split(*R)", "best_split(*R)[0] | best_split(*R)[1]"),
     Rewrite("not_a_column", 1, "A[B]", "A[:, B]", near=r"X|<|>|split"),
     Rewrite("not_a_column", 1, "A[:][B]", "A[:, B]"),
@@ -41,8 +45,8 @@ REWRITES = [
     Rewrite("not_a_column", 2, "A[:, B]", "A[B]"),
     Rewrite("not_a_column", 2, "best_split(A, B)", "best_split(A[:, N], B)"),
     Rewrite("not_a_column", 3, "A <= B", "A[:, N] <= B | A[N] <= B"),
-    Rewrite("wrong_arguments", 1, "grow(A, B, C, D)", "grow(A, B, C, depth=D)"),
-    Rewrite("wrong_arguments", 1, "grow(*R)", "grow(*R, depth=depth + 1)"),
+    Rewrite("depth_in_wrong_place", 1, "grow(A, B, C, D)", "grow(A, B, C, depth=D)"),
+    Rewrite("depth_not_increased", 1, "grow(*R)", "grow(*R, depth=depth + 1)"),
     Rewrite("wrong_arguments", 2.5, "grow(A, B, *R)", ONWARDS),
     Rewrite("wrong_arguments", 3, "grow(A, B, *R)", "grow(A, B[N], *R) | grow(A[N], B, *R)"),
     Rewrite("off_by_one", 1, "depth", "depth + 1", near=r"\w\(|^\w+ ?= ?depth$"),
@@ -54,7 +58,7 @@ REWRITES = [
         "max(A)",
         "max(A, key=lambda s: s[0]) | max(A, key=lambda s: s[1]) | max(A, key=lambda s: s[2])",
     ),
-    Rewrite("wrong_ranking", 2, "lambda A: (B, C)", "lambda A: B | lambda A: (B, -C)"),
+    Rewrite("wrong_ranking", 2, "lambda A: (B, C)", "lambda A: (B, -C) | lambda A: B"),
     Rewrite(
         "wrong_ranking",
         3,

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from forest_kata.exercises.common.mending import TEST, VALUE, Mending, Rewrite, Trial
+from forest_kata.exercises.common.mending import BEFORE, TEST, VALUE, Mending, Rewrite, Trial
 from forest_kata.exercises.predict.bugs import LINEUP
 from forest_kata.runner.plain import TREE_KEYS
 
@@ -22,6 +22,8 @@ REWRITES = [
     Rewrite("wrong_value", 3, "A <= B", "A[N] <= B | A[N['feature']] <= B | x[A] <= B"),
     Rewrite("wrong_value", 3, "A > B", "A[N] > B | A[N['feature']] > B | x[A] > B"),
     Rewrite("predict_inexact", 2, "A < B or C", "A <= B"),
+    Rewrite("predict_stops_short", 2, "A['value']", "predict_tree(A, x)"),
+    Rewrite("predict_root_leaf", 2, BEFORE, "if 'value' in tree: return tree['value']"),
     Rewrite("wrong_arguments", 1, "F(A)", "F(A, x)"),
     Rewrite("wrong_value", 2, VALUE, "predict_tree(A, x)", near="return"),
     *(Rewrite("key_as_attribute", 1, f"A.{key}", f"A['{key}']") for key in TREE_KEYS),

@@ -162,6 +162,8 @@ def _fit(roots: Counter[int | None] | None, sampler: Sampler, grades: Grades, si
 
 def _between_splits(program: Program) -> str | None:
     """With equal columns and one feature a split, a tree is a record of all its draws."""
+    if failure_on(program, [replace(case, max_features=1, seed=0) for case in probes()[:32]]):
+        return None  # these bugs only change the odds, so each tree on its own is a possible one
     trees = _grown(program, GrowCase(*copies(WIDTH), 9, max_features=1, seed=0), 3 * TREES)
     if not trees or len({tree.get(()) for tree in trees}) == 1:
         return None

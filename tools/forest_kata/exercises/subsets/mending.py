@@ -61,9 +61,8 @@ REWRITES = [
         near=r"argmax|index\(|.feature.\]? ?[:=]|^\w+ ?= ?\w+$",
     ),
     Rewrite("position_for_item", 2, "X[:, A]", "X[:, N[A]]"),
-    Rewrite(
-        "wrong_arguments", 1, "grow(*R)", "grow(*R, max_features=max_features) | grow(*R, rng=rng)"
-    ),
+    Rewrite("max_features_not_passed_down", 1, "grow(*R)", "grow(*R, max_features=max_features)"),
+    Rewrite("rng_not_passed_down", 1, "grow(*R)", "grow(*R, rng=rng)"),
     Rewrite("wrong_arguments", 1.5, "grow(A, B, *R)", ONWARDS),
     *(rewrite for rewrite in GENERAL_REWRITES if rewrite.bug == "missing_stop"),
 ]

@@ -10,6 +10,7 @@ REWRITES = [
     *PICKING_A_LABEL,
     Rewrite("wrong_axis", 2, VALUE, "list(zip(*A))", near=r"\bfor\b"),
     Rewrite("wrong_axis", 2, "A.T", "A"),
+    Rewrite("wrong_axis", 2, "A.reshape(*R)", "A.T"),
     Rewrite("wrong_axis", 2, "A[B]", "A[:, B]"),
     Rewrite("wrong_axis", 2, "A[:, B]", "A[B]"),
     Rewrite(
@@ -20,7 +21,7 @@ REWRITES = [
         3,
         VALUE,
         "[majority(votes) for votes in N] | [majority(votes) for votes in zip(*N)]",
-        near=r"axis|mode|mean|round|return \w+$",
+        near=r"axis|mode|mean|round",
     ),
     Rewrite("position_for_item", 3, VALUE, "N[A]", near="append|return"),
 ]

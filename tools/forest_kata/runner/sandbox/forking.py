@@ -42,7 +42,8 @@ class Template:
                         start_new_session=True,
                     )
                 self._running = process, ours
-                atexit.register(lambda: (process.kill(), process.wait()))
+                atexit.register(process.wait)
+                atexit.register(process.kill)  # the last to be registered runs first
 
     def ask(self, request: object, pipes: Sequence[int] = ()) -> int:
         assert self._running is not None
