@@ -67,11 +67,11 @@ def costs(code):
 @pytest.mark.parametrize(
     ("edit", "bug"),
     [
-        (TIE_BUG, ("tie_to_highest", 6)),
-        (("if threshold is None", "if not feature or threshold is None"), ("feature_zero", 6)),
+        (TIE_BUG, ("tie_to_highest", 8)),
+        (("if threshold is None", "if not feature or threshold is None"), ("feature_zero", 8)),
         (
             (GROW_START, "    X[:], y[:] = X[::-1].copy(), y[::-1].copy()\n"),
-            ("changes_arguments", 6),
+            ("changes_arguments", 8),
         ),
         (('"threshold": threshold', '"treshold": threshold'), ("wrong_keys", 5)),
         (("if threshold is None:", "if threshold is None"), ("syntax_error", 5)),
@@ -84,7 +84,7 @@ def test_one_bug_has_one_cost(edit, bug):
 
 def test_a_skipped_stage_earns_nothing_and_blames_no_other_function():
     grade = graded(changed(TIE_BUG, NO_SUBSETS))
-    assert [(bug["function"], bug["cost"]) for bug in grade.bugs] == [("grow", 6), ("grow", 20)]
+    assert [(bug["function"], bug["cost"]) for bug in grade.bugs] == [("grow", 8), ("grow", 20)]
     assert grade.review == []
 
 

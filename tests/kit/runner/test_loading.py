@@ -120,6 +120,7 @@ def test_two_copies_of_the_same_functions_are_one_solution():
     assert solution_of({"a.ipynb": notebook(RIGHT), "a.py": export}).ambiguous == {}
     other = RIGHT.replace("depth + 1", "1 + depth")
     assert list(solution_of({"a.py": RIGHT, "b.py": other}).ambiguous) == ["grow"]
+    assert solution_of({"a_old.py": other, "b.py": RIGHT}).homes["grow"] == "b"
 
 
 def test_a_helper_of_ones_own_is_not_a_bonus_exercise():

@@ -117,7 +117,9 @@ class Report:
     def bugs_due(self) -> list[Bug]:
         """Without the work that a learner has yet to come to."""
         return [
-            bug for bug in self.bugs if not bug.unwritten or (bug is self.problem and bug.known)
+            bug
+            for bug in self.bugs
+            if not bug.unwritten or (bug is self.problem and not bug.failure.not_started)
         ]
 
     @property

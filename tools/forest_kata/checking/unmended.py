@@ -32,15 +32,16 @@ def with_unmended(bugs: list[Bug], failures: Sequence[Failure], program: Program
 
 def _bug_behind(failure: Failure, program: Program, earlier: list[Bug]) -> Bug:
     function, mending = failure.function, mending_for(failure)
-    is_absent = failure.not_started or bool(program.absence(function))
-    name = None
-    if not is_absent and not Code(program.solution, function).uses(mending.subject):
-        name = mending.not_begun
-    # Behind a bug that is not understood, a crash is most likely that bug again.
-    elif not failure.crash or all(bug.explained for bug in earlier):
-        name = None if failure.not_started else name_failure(program, failure)
+    is_missing = failure.not_started or bool(program.absence(function))
+    is_missing = is_missing or not Code(program.solution, function).is_begun(mending.subject)
+    if is_missing and mending.not_begun:
+        name: str | None = mending.not_begun
+    elif failure.not_started or (failure.crash and not all(bug.explained for bug in earlier)):
+        name = None  # behind a bug that is not understood, a crash is most likely that bug again
+    else:
+        name = name_failure(program, failure)
     known = known_bugs(function).get(name or "")
-    if is_absent or name == mending.not_begun:
+    if is_missing or name == mending.not_begun:
         return Bug(failure, _rules_that_need(function, failure), known, unwritten=True)
     rule = known.rule if known and not known.symptom else None
     return Bug(failure, (rule or failure.rule,), known)

@@ -8,7 +8,7 @@ from forest_kata.course.stages import RULES, STAGES
 
 TOGETHER = "together"
 # Teachers take about this much off for any real bug, however small the rule that it breaks.
-LEAST_COST = 6
+LEAST_COST = 8
 SLIP_SHARE = 0.5
 
 

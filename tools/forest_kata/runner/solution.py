@@ -16,6 +16,7 @@ from forest_kata.runner.statements import Statement
 MAX_FILES = 100
 HELPERS = ("gini", "best_split", "majority")
 KIT_GIVEN = "_kit_given"
+_BACKUP = re.compile(r"(?<![a-z])(old|backup|bak)(?![a-z])", re.IGNORECASE)
 _NOT_THEIRS = {"__init__.py", "conftest.py", "noxfile.py"}
 
 
@@ -142,6 +143,7 @@ def _homes(function: str, modules: dict[str, Source], by_file_name: bool) -> lis
         and (name == exercise or function in CORE_FUNCTIONS or _is_bonus_work(function, source))
     }
     written = [name for name, found in defined.items() if not (found.is_stub or found.is_import)]
+    written = [name for name in written if not _BACKUP.search(modules[name].path)] or written
     if exercise in written and set(written) <= set(EXERCISES):
         return [exercise]
     if len(written) > 1:

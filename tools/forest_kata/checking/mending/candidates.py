@@ -19,10 +19,10 @@ def candidates(code: Code, mending: Mending) -> list[Edit]:
             *expression_edits(code, scope),
             *statement_edits(code, scope),
         ]
-        for edits, elsewhere in ((rewritten(code, scope, mending.rewrites), 0), (general, 2)):
+        for edits, elsewhere in ((rewritten(code, scope, mending.rewrites), 1), (general, 2.5)):
             for edit in edits:
                 rank = edit.rank + 1.5 * code.orphans(edit.splices)
-                rank += 0 if subject.search(code.lines[edit.line - 1]) else elsewhere
+                rank *= 1 if subject.search(code.lines[edit.line - 1]) else elsewhere
                 if edit.splices not in found or rank < found[edit.splices].rank:
                     found[edit.splices] = edit._replace(rank=rank)
     return sorted(found.values(), key=lambda edit: edit.rank)

@@ -5,7 +5,7 @@ import builtins
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
@@ -24,6 +24,7 @@ IMPORTS = {
     **{helper: f"from kata.given import {helper}" for helper in HELPERS},
     **{function: f"from kata.{home} import {function}" for function, home in EXERCISE_OF.items()},
 }
+PLACEHOLDER = 10  # expressions: `return [0] * len(X)` has six, the shortest right function 13
 Located = ast.expr | ast.stmt | ast.keyword | ast.arg
 
 
@@ -51,12 +52,26 @@ class Edit(NamedTuple):
 Edits = tuple[Edit, ...]
 
 
-class Scope(NamedTuple):
+@dataclass(frozen=True)
+class Scope:
     node: ast.FunctionDef
     parts: list[ast.AST]
     variables: list[str]
     parameters: dict[str, str]
     """What the stub's parameters are called here."""
+
+    @cached_property
+    def copies(self) -> list[set[str]]:
+        """Each pair of names of which one is assigned to the other."""
+        sides = [(p.targets[0], p.value) for p in self.parts if isinstance(p, ast.Assign)]
+        sides += [
+            pair
+            for a, b in sides
+            for pair in zip(getattr(a, "elts", ()), getattr(b, "elts", ()), strict=False)
+        ]
+        return [
+            {a.id, b.id} for a, b in sides if isinstance(a, ast.Name) and isinstance(b, ast.Name)
+        ]
 
 
 class Code:
@@ -105,8 +120,12 @@ class Code:
             if isinstance(child, ast.stmt):
                 yield from self._scopes(child, usual, outer)
 
-    def uses(self, parameters: Sequence[str]) -> bool:
-        """Whether it does more with one of these than to hand it on. True if none is named."""
+    def is_begun(self, parameters: Sequence[str]) -> bool:
+        """Whether it is no placeholder, and does more with one of these than hand it on."""
+        if not self.scopes:  # it is a lambda, say, or Python cannot read it
+            return True
+        if not parameters:
+            return sum(isinstance(p, ast.expr) for s in self.scopes for p in s.parts) > PLACEHOLDER
         own = {scope.node.name for scope in self.scopes}
         for scope in self.scopes:
             calls = [
@@ -116,7 +135,7 @@ class Code:
             read = {getattr(part, "id", "") for part in scope.parts if part not in handed_on}
             if read & {scope.parameters.get(name) for name in parameters}:
                 return True
-        return not (parameters and self.scopes)
+        return False
 
     def offset(self, line: int, column: int = 0) -> int:
         """Python counts columns in bytes."""

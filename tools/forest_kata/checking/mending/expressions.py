@@ -74,7 +74,7 @@ def _names(
                 unused = not reads[other] and other not in scope.parameters.values()
                 yield (
                     "wrong_variable",
-                    4 - 1.5 * _are_akin(name, other) - 1.5 * max(stale, unused),
+                    4 - 1.5 * _are_akin(scope, name, other) - 1.5 * max(stale, unused),
                     other,
                 )
         yield "off_by_one", 5, f"{name} + 1"
@@ -94,7 +94,10 @@ def _names(
             )
 
 
-def _are_akin(name: str, other: str) -> bool:
+def _are_akin(scope: Scope, name: str, other: str) -> bool:
+    """Whether they are spelt alike, or one is set from the other, as in `best = j`."""
+    if {name, other} in scope.copies:
+        return True
     words = [set(re.findall(r"[A-Za-z][a-z]*", each)) for each in (name, other)]
     return bool(words[0] & words[1]) or SequenceMatcher(None, name, other).ratio() > 0.55
 

@@ -46,7 +46,7 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
     code = Code(solution, function)
     too_long = sum(each.last - each.first for each in code.statements) > MAX_CODE_LINES
     # Mending corrects what was written. It never writes what was not.
-    if too_long or function in solution.supplied or not code.uses(mending.subject):
+    if too_long or function in solution.supplied or not code.is_begun(mending.subject):
         return None
     prover = _Prover(code, program, failure, seed, stages)
     if failure.crash and failure.crash.kind == "syntax":

@@ -40,7 +40,9 @@ def rewritten(code: Code, scope: Scope, rewrites: Sequence[Rewrite]) -> Iterator
                     )
                     if new != code.text_of(node):
                         rank = rewrite.rank + _distance(code, node, holes)
-                        alike[put, *holes].append(Edit(rewrite.bug, rank, node.lineno, splices))
+                        alike[put, code.text_of(getattr(node, "func", node)), *holes].append(
+                            Edit(rewrite.bug, rank, node.lineno, splices)
+                        )
         for edits in alike.values():
             yield from edits
             if rewrite.find != BEFORE:
@@ -89,6 +91,8 @@ def _places(parts: list[ast.AST]) -> dict[object, list[Located]]:
                 places[VALUE].append(v)
             case ast.Call(func=ast.Attribute(attr="append"), args=[v]):
                 places[VALUE].append(v)
+            case ast.Call(func=ast.Name(id="dict"), keywords=keywords):
+                places[VALUE] += [keyword.value for keyword in keywords]
             case ast.Dict(values=values):
                 places[VALUE] += values
             case ast.BoolOp(values=values):

@@ -18,7 +18,7 @@ from forest_kata.runner.program import Program
 from forest_kata.runner.source import Place
 
 MAX_EDITS = 5
-BATCH, SHORTLIST, FOLLOWED = 40, 10, 2
+BATCH, SHORTLIST, FOLLOWED = 40, 24, 2
 ORDINARY = 2.5  # the rank up to which an edit is believed though other bugs remain
 RESERVE = 1500  # the patience for tidying up what has been found
 

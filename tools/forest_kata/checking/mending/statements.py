@@ -46,7 +46,11 @@ def _changed(code: Code, scope: Scope, node: ast.stmt) -> Iterator[Change]:
         case ast.Expr(value=value):
             yield becomes("result_dropped", 1, f"return {text}")
             for name in scope.variables:
-                yield becomes("result_dropped", 1 if name in text else 3, f"{name} = {text}")
+                yield becomes(
+                    "result_dropped",
+                    0.3 if f"({name}" in text else 1 if name in text else 3,
+                    f"{name} = {text}",
+                )
         case ast.If(test=test, body=body, orelse=orelse):
             if not orelse:
                 yield "wrong_jump", 2, node, (Splice(start, start + 2, "while"),)

@@ -37,7 +37,10 @@ class Tryouts:
         ]
         replies = iter(self._replies([call for group in groups for call in group]))
         by_trial = iter([list(islice(replies, len(group))) for group in groups])
-        return [list(islice(by_trial, len(trials))) for _ in versions]
+        return [
+            [[_unshifted(reply, edits) for reply in own] for own in islice(by_trial, len(trials))]
+            for edits in versions
+        ]
 
     def _replies(self, calls: list[Call]) -> list[Reply]:
         replies: list[Reply] = []
@@ -50,3 +53,12 @@ class Tryouts:
                 hung = calls[len(replies) - 1].patch
                 replies += [replies[-1] for call in calls[len(replies) :] if call.patch is hung]
         return replies
+
+
+def _unshifted(reply: Reply, edits: Edits) -> Reply:
+    """A crash on a later line earns credit, but not if lines were only added above it."""
+    added = reply.crash and sum(s.text.count("\n") for edit in edits for s in edit.splices)
+    if not (reply.crash and added):
+        return reply
+    frames = tuple(frame._replace(line=max(1, frame.line - added)) for frame in reply.crash.frames)
+    return replace(reply, crash=replace(reply.crash, frames=frames))

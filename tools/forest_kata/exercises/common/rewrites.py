@@ -74,6 +74,7 @@ _MOST_VOTES = "key=lambda pair: (-pair[1], pair[0])"
 _COUNTS = r"max|min|common|count|mean|sum|median|mode|round|unique|sorted|\[-?[01]\]|\bif\b|//"
 PICKING_A_LABEL = [
     Rewrite("not_the_majority", 1.5, VALUE, "majority(N)", near=_COUNTS),
+    Rewrite("not_the_majority", 2, VALUE, "max(sorted(N), key=N.get)", near=r"max\(|min\(|sorted"),
     Rewrite("not_the_majority", 4, VALUE, "majority(N)"),
     Rewrite("not_the_majority", 1, "max(A, key=B)", "max(sorted(A), key=B)"),
     Rewrite("not_the_majority", 1, "max(A)", "majority(A) | max(sorted(A), key=A.get)"),

@@ -13,7 +13,7 @@ ONWARDS = "grow(A, B, max_depth, max_features, rng, depth + 1)"
 _CHOICE = r"\b(max|min|sorted)\("
 
 REWRITES = [
-    *(replace(rewrite, rank=rewrite.rank + 1.5) for rewrite in PICKING_A_LABEL),
+    *(replace(rewrite, rank=rewrite.rank + 1) for rewrite in PICKING_A_LABEL),
     Rewrite("not_the_majority", 1, "{'value': A}", LEAF),
     Rewrite("bare_label", 1, VALUE, "{'value': A}", near="return"),
     Rewrite("wrong_value", 1.5, VALUE, LEAF, near="return"),
@@ -38,6 +38,7 @@ REWRITES = [
     Rewrite("rounding_taken_for_gain", 3, "A < B", "A < B - 1e-12"),
     Rewrite("rounding_taken_for_gain", 3, "A <= 0", "A <= 1e-12"),
     Rewrite("grow_equal_goes_right", 0.9, "A[:, B] < C", "A[:, B] <= C"),
+    Rewrite("rng_without_subsets", 0.9, TEST, "max_features is not None", near="rng"),
     Rewrite("pair_misread", 1, "best_split(*R)", "best_split(*R)[0] | best_split(*R)[1]"),
     Rewrite("not_a_column", 1, "A[B]", "A[:, B]", near=r"X|<|>|split"),
     Rewrite("not_a_column", 1, "A[:][B]", "A[:, B]"),

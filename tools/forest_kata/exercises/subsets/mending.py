@@ -58,7 +58,7 @@ REWRITES = [
         1,
         VALUE,
         "N[A]",
-        near=r"argmax|index\(|.feature.\]? ?[:=]|^\w+ ?= ?\w+$",
+        near=r"argmax|index\(|feature.?\]? ?[:=]|^\w+ ?= ?\w+$",
     ),
     Rewrite("position_for_item", 2, "X[:, A]", "X[:, N[A]]"),
     Rewrite("max_features_not_passed_down", 1, "grow(*R)", "grow(*R, max_features=max_features)"),
