@@ -84,7 +84,7 @@ class _Prover:
             name = name_failure(program, failures[0])
             if name and name != mending.not_begun and not known_bugs()[name].symptom:
                 return self._proof(edits, skip={failure.test for failure in failures})
-        return None
+        return self.of_a_slip(search.crash_mends()[:1], must_pass=False)
 
     def _proof(self, edits: Edits, skip: Collection[str] = ()) -> Proof | None:
         """Undoing one edit leaves a program with one bug, whose failure is that bug's evidence."""

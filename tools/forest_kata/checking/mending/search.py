@@ -20,6 +20,7 @@ from forest_kata.runner.source import Place
 MAX_EDITS = 5
 BATCH, SHORTLIST, FOLLOWED = 40, 24, 2
 ORDINARY = 2.5  # the rank up to which an edit is believed though other bugs remain
+VERY_LIKELY = 1.5
 RESERVE = 1500  # the patience for tidying up what has been found
 
 
@@ -42,6 +43,10 @@ class _Attempt:
     def urgency(self) -> float:
         """Lowest first. Being nearly right counts for most, but no attempt keeps its turn."""
         return (2 + self.batches) * self.doubt * (1.15 - self.score) * (self.score < 1)
+
+    @property
+    def crashing(self) -> set[str]:
+        return {place.text for way in self.ways if isinstance(way, tuple) for place in way}
 
     def spoils(self, other: "_Attempt") -> bool:
         return any(old == 1 > new for old, new in zip(other.credits, self.credits, strict=False))
@@ -88,6 +93,17 @@ class Search:
                 best = self._without_needless(max(harmless, key=lambda one: one.score)).edits
                 return [best[:count] for count in range(len(best), 0, -1)]
         return []
+
+    def crash_mends(self) -> list[Edit]:
+        """Very likely edits, on a line that crashes, after which no trial crashes."""
+        return [
+            attempt.edits[0]
+            for attempt in self._kept
+            if len(attempt.edits) == 1
+            and attempt.edits[0].rank <= VERY_LIKELY
+            and self._code.lines[attempt.edits[0].line - 1].strip() in self._kept[0].crashing
+            and not attempt.crashing
+        ]
 
     def _improvements(self, parent: _Attempt, batch: list[Edit]) -> Iterator[_Attempt]:
         for edits in self._promising(parent, batch):
@@ -162,7 +178,7 @@ class Search:
 
     def _in_order(self, attempt: _Attempt) -> Iterator[Edit]:
         """The lines that crash, or that suit the way in which it fails, come first."""
-        crashing = {place.text for way in attempt.ways if isinstance(way, tuple) for place in way}
+        crashing = attempt.crashing
         patterns = [pattern for kind, pattern in self._suspects.items() if kind in attempt.ways]
         boosts = [
             1.5 * (line in crashing) + any(re.search(pattern, line) for pattern in patterns)
