@@ -1,4 +1,4 @@
-"""All that a stage file imports."""
+"""All that a stage file imports from the kit."""
 
 import pytest
 

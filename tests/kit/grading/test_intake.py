@@ -413,8 +413,6 @@ def test_too_many_files_or_lines_are_not_read(tmp_path):
 def test_bad_input_gets_a_message(tmp_path):
     with pytest.raises(KataError, match="no file or folder named"):
         read_class([tmp_path / "missing"])
-    with pytest.raises(KataError, match="no layout named"):
-        read_class([tmp_path], "moodle")
     with pytest.raises(KataError, match="like Canvas's"):
         read_class([write(tmp_path, {"a.py": RIGHT})], "canvas")
     with pytest.raises(KataError, match="does not list each submission"):

@@ -67,15 +67,15 @@ def costs(code):
 @pytest.mark.parametrize(
     ("edit", "bug"),
     [
-        (TIE_BUG, ("tie_to_highest", 8)),
-        (("if threshold is None", "if not feature or threshold is None"), ("feature_zero", 8)),
+        (TIE_BUG, ("tie_to_highest", 7)),
+        (("if threshold is None", "if not feature or threshold is None"), ("feature_zero", 10)),
         (
             (GROW_START, "    X[:], y[:] = X[::-1].copy(), y[::-1].copy()\n"),
-            ("changes_arguments", 8),
+            ("changes_arguments", 7),
         ),
         (('"threshold": threshold', '"treshold": threshold'), ("wrong_keys", 5)),
         (("if threshold is None:", "if threshold is None"), ("syntax_error", 5)),
-        (("forest_predict(", "forest_predit("), ("missing_function", 4)),
+        (("forest_predict(", "forest_predit("), ("missing_function", 5)),
     ],
 )
 def test_one_bug_has_one_cost(edit, bug):
@@ -84,7 +84,7 @@ def test_one_bug_has_one_cost(edit, bug):
 
 def test_a_skipped_stage_earns_nothing_and_blames_no_other_function():
     grade = graded(changed(TIE_BUG, NO_SUBSETS))
-    assert [(bug["function"], bug["cost"]) for bug in grade.bugs] == [("grow", 8), ("grow", 20)]
+    assert [(bug["function"], bug["cost"]) for bug in grade.bugs] == [("grow", 7), ("grow", 20)]
     assert grade.review == []
 
 

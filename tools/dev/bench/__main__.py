@@ -10,13 +10,14 @@ from rich.table import Table
 
 from forest_kata.course.paths import KIT
 
-from . import check, classroom, sweep, watch
+from . import check, classroom, drafts, sweep, watch
 from .measure import Row
 
 PARTS: dict[str, Callable[[], list[Row]]] = {
     "watch": watch.rows,
     "check": check.rows,
     "class": classroom.rows,
+    "drafts": drafts.rows,
     "sweep": sweep.rows,
 }
 SLOW_PARTS: dict[str, Callable[[], list[Row]]] = {

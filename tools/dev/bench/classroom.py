@@ -17,7 +17,7 @@ from forest_kata.runner.client import core_count
 from .measure import CHECKER, PYTEST, Row, faster, seconds
 
 MAX_MEGABYTES, MAX_GROWTH = 300, 11
-# The judge remembers trees that it has audited, so the students must not all grow the same ones.
+# The audit remembers trees that it has seen, so the students must not all grow the same ones.
 DRAWS = (
     "rng.choice(len(features), max_features, replace=False)",
     "rng.choice(len(features), max_features, replace=False, shuffle=False)",

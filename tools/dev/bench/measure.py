@@ -18,13 +18,8 @@ from forest_kata.course.stubs import solution_text
 from forest_kata.course.workspace import create
 
 CHECKER = (sys.executable, str(KIT / "tools" / "checker.py"))
-PYTEST = (
-    sys.executable,
-    "-m",
-    "pytest",
-    "-q",
-    "--no-summary",
-)  # the summary would add our own diagnosis
+# Without the summary, which would add our own diagnosis to the baseline.
+PYTEST = (sys.executable, "-m", "pytest", "-q", "--no-summary")
 
 
 @dataclass(frozen=True)

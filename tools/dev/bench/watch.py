@@ -39,7 +39,7 @@ def watching(workspace: Path) -> Iterator[Any]:
         terminal.close(force=True)
 
 
-def _save(terminal: Any, path: Path, text: str, verdict: str, pause: float = 0.5) -> float:
+def save(terminal: Any, path: Path, text: str, verdict: str, pause: float = 0.5) -> float:
     time.sleep(pause)  # nobody saves again at once
     start = time.perf_counter()
     path.write_text(text, encoding="utf-8")
@@ -57,14 +57,14 @@ def _stage_rows(workspace: Path, terminal: Any, stage: Stage) -> list[Row]:
     )
 
     def fail_again() -> float:
-        _save(terminal, path, wrong, f"{stage.id}: failed")
+        save(terminal, path, wrong, f"{stage.id}: failed")
         # The old verdict stays up until there is a new one, so wait for its line number to move.
-        return _save(terminal, path, "\n" * 100 + wrong, r"\.py:1\d\d")
+        return save(terminal, path, "\n" * 100 + wrong, r"\.py:1\d\d")
 
     failing, cold_failing, passing, cold_passing = medians(
         fail_again,
         lambda: cold(status=1),
-        lambda: _save(terminal, path, right, "You passed"),
+        lambda: save(terminal, path, right, "You passed"),
         cold,
     )
     target = 4 if stage.id in HAND_EXAMPLES else 2
@@ -84,7 +84,7 @@ def memory_rows() -> list[Row]:
         path, megabytes = workspace / "kata" / "grow.py", []
         for number in range(500):
             wrong = solution_text("grow").replace(*MISTAKES[("grow", "gini")[number % 2]])
-            _save(terminal, path, f"{wrong}# {number}\n", "Checking", pause=0)
+            save(terminal, path, f"{wrong}# {number}\n", "Checking", pause=0)
             megabytes.append(psutil.Process(terminal.pid).memory_info().rss / 2**20)
     early, late = megabytes[49], megabytes[-1]
     work = "Memory of watch, save 500 against save 50"

@@ -27,7 +27,8 @@ class BugFinder:
     def find(self) -> Iterator[tuple[Bug, ...]]:
         """The bugs so far, each time that more are found."""
         for stage in filter(self._is_worth_running, STAGES.values()):
-            self._supply_for(stage)
+            broken = {bug.function for bug in self._unmended}
+            self._program = self._program.supplying(broken & stage.builds_on)
             rounds = 0
             while failure := self._first_failure(stage):
                 proof = self._mend(failure) if (rounds := rounds + 1) <= MAX_ROUNDS else None
@@ -38,7 +39,7 @@ class BugFinder:
                 if proof is None or proof.is_partial:
                     rest = run_stage(stage, self._program, self._report.seed, to_the_end=True)
                     # Code that fails by chance may not fail again, and is wrong all the same.
-                    failures = rest.failures or [failure] * (proof is None)
+                    failures = rest.failures or (() if proof else (failure,))
                     self._bugs = with_unmended(self._bugs, failures, self._program)
                     yield tuple(self._bugs)
                     break
@@ -54,10 +55,6 @@ class BugFinder:
         # A stage that tries everything again would only meet the known bugs again.
         return not (stage.combines and self._unmended and all(b.explained for b in self._unmended))
 
-    def _supply_for(self, stage: Stage) -> None:
-        broken = {bug.function for bug in self._unmended}
-        self._program = self._program.supplying(broken & stage.builds_on)
-
     def _first_failure(self, stage: Stage) -> Failure | None:
         result = self._report[stage.id]
         is_as_checked = (
@@ -71,7 +68,7 @@ class BugFinder:
         return next(iter(result.failures), None)
 
     def _mend(self, failure: Failure) -> Proof | None:
-        """Unless it is a bug that has already defied mending, met again in a later stage."""
+        """Try to mend it, unless it is a bug that could not be mended in an earlier stage."""
         if earlier := [bug for bug in self._unmended if bug.function == failure.function]:
             names = {None, *(bug.known.id for bug in earlier if bug.known)}
             if (

@@ -52,6 +52,10 @@ class Bug:
         return bool(self.unwritten or self.place or (self.known and not self.known.symptom))
 
     @property
+    def has_fixed_cost(self) -> bool:
+        return self.explained and not self.unwritten
+
+    @property
     def is_slip(self) -> bool:
         return bool(self.place and self.known and self.known.slip)
 
@@ -89,7 +93,7 @@ class Report:
         return next(iter(begun + unfinished), None)
 
     @property
-    def next_step(self) -> Bug | None:
+    def next_bug(self) -> Bug | None:
         """The current stage's first bug. Until the search has found it, it has no name or line."""
         if self.current is None:
             return None
@@ -104,7 +108,7 @@ class Report:
     def problem(self) -> Bug | None:
         """The one thing to fix. A bonus stage that was never begun is not one."""
         is_optional = self.complete and self.current and self.current.status == "not_started"
-        return None if is_optional else self.next_step
+        return None if is_optional else self.next_bug
 
     def where(self, bug: Bug) -> Place | None:
         """A bug's line or, failing that, where it crashed or where its function begins."""

@@ -34,10 +34,10 @@ os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(PACKAGE / "__pycache__
 def run_stage(
     stage: Stage, program: Program, seed: int, to_the_end: bool = False, skip: Collection[str] = ()
 ) -> StageResult:
-    """Stops at the first failure unless `to_the_end`. `skip` holds ids of tests."""
+    """Stops at the first failure unless `to_the_end`. `skip` holds names of tests."""
     if failure := _absence(stage, program):
         return StageResult(stage.id, "not_started" if failure.not_started else "failed", (failure,))
-    program.forget()
+    program.load_afresh()
     reporter = _Reporter(stage, program, seed, skip)
     with patch.dict(os.environ, _ENVIRONMENT):
         options = [] if to_the_end else ["--exitfirst"]
@@ -81,7 +81,7 @@ def _placed(failure: Failure, stage: Stage, rule: str, title: str = "", test: st
 
 def _absence(stage: Stage, program: Program) -> Failure | None:
     """There is no need to start pytest for a function that is not there."""
-    if (crash := program.absence(stage.functions[0])) is None:
+    if (crash := program.why_not_callable(stage.functions[0])) is None:
         return None
     failure = PlainCase(Call(stage.functions[0], {})).failure(Reply(crash=crash))
     return failure and _placed(failure, stage, stage.rules[0].id)

@@ -32,17 +32,19 @@ def check_class(download: Download, options: Namespace) -> int:
     folder = choose_folder(options.paths, options.out, submissions)
     settings = find_settings(Path.cwd(), avoid=options.paths)
     setup = set_up(settings, [*options.paths, folder.path], options.seed, options.unconfined)
-    works = [work_digest(submission) for submission in submissions]
-    done = {work: saved for work in works if (saved := folder.recall(setup.digest + work))}
+    digests = [work_digest(submission) for submission in submissions]
+    done = {work: saved for work in digests if (saved := folder.recall(setup.digest + work))}
     reused = sum(
-        len(one.people) for one, work in zip(submissions, works, strict=True) if work in done
+        len(one.people) for one, work in zip(submissions, digests, strict=True) if work in done
     )
-    waiting = {work: one for work, one in zip(works, submissions, strict=True) if work not in done}
+    waiting = {
+        work: one for work, one in zip(digests, submissions, strict=True) if work not in done
+    }
     if waiting:
         done |= _grade(waiting, folder, setup, options.jobs or core_count())
 
     grades, kept = folder.merged(
-        _rows(submissions, [done[work][0] for work in works], folder.earlier)
+        _rows(submissions, [done[work][0] for work in digests], folder.earlier)
     )
     everyone = sorted(
         grades + [_kept(grade, setup) for grade in kept], key=lambda g: (g.student.casefold(), g.id)
@@ -53,8 +55,10 @@ def check_class(download: Download, options: Namespace) -> int:
         [*files, (JSON, json.dumps(whole).encode()), (GRADEBOOK, gradebook(everyone, setup))]
     )
     notes = [*filter(None, [download.note]), *stage_file_notes(None)]
-    notes += [f"Rows kept from earlier runs: {len(kept)}."] * bool(kept)
-    notes += [f"Grades taken from saved results: {reused}."] * bool(reused)
+    if kept:
+        notes.append(f"Rows kept from earlier runs: {len(kept)}.")
+    if reused:
+        notes.append(f"Grades taken from saved results: {reused}.")
     if options.json:
         print(json.dumps(whole | {"notes": notes}))
     else:
@@ -91,7 +95,7 @@ def _rows(submissions: list[Submission], grades: list[Grade], earlier: list[Grad
     shapes += [(old.student, old.shapes) for old in earlier if (old.student, old.id) not in people]
     rows = []
     for submission, grade, alike in zip(submissions, grades, likeness_flags(shapes), strict=False):
-        unread = ["a file was not read"] * bool(submission.unread)
+        unread = ["a file was not read"] if submission.unread else []
         flags = [*submission.flags, *unread, *grade.flags, *alike]
         for name, id in submission.people:
             rows.append(
@@ -104,4 +108,5 @@ def _kept(grade: Grade, setup: Setup) -> Grade:
     points = {rule["id"]: rule["max_points"] for rule in grade.rules}
     differs = points and (points, grade.seed) != (setup.settings.rubric.points, setup.seed)
     flag = "graded with another seed or other points"
-    return replace(grade, flags=[f for f in grade.flags if f != flag] + [flag] * bool(differs))
+    others = [other for other in grade.flags if other != flag]
+    return replace(grade, flags=[*others, flag] if differs else others)

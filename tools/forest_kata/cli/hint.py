@@ -11,7 +11,7 @@ def run(options: Namespace) -> int:
     from forest_kata.ui.hints import hint_count, next_hints, problem_summary
     from forest_kata.ui.plain import say
 
-    if (bug := own_report().next_step) is None:
+    if (bug := own_report().next_bug) is None:
         say(f"Every stage passes, so there is nothing to hint at. Next: {commands.kit('quiz')}")
         return 0
     hints = next_hints(find_workspace(), bug)

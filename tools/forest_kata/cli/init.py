@@ -15,7 +15,8 @@ def add_options(command: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     for kept in create(options.folder):
         say(f"Kept your {kept.as_posix()} as it is.")
-    say(f"The kata is ready in {options.folder}. To begin:\n")
-    say(commands.change_folder(options.folder))
+    say(f"The kata is ready in {options.folder.resolve()}. To begin:\n")
+    if options.folder != Path():
+        say(commands.change_folder(options.folder))
     say(commands.kit("watch", folder=options.folder))
     return 0

@@ -67,7 +67,7 @@ class Grade:
 
 
 def grade_of(result: Report | NoVerdict, rubric: Rubric) -> Grade:
-    """It names nobody yet, so equal work is graded once."""
+    """It has no student's name yet, so equal submissions can share it."""
     if isinstance(result, NoVerdict):
         return Grade(
             score=0 if result.status == "no_code" else None,
@@ -85,7 +85,8 @@ def grade_of(result: Report | NoVerdict, rubric: Rubric) -> Grade:
                 "message": result.message,
             },
         )
-    bugs, first = list(filter(rubric.counts, result.bugs)), result.problem
+    bugs = list(filter(rubric.counts, result.bugs))
+    first = result.problem if bugs else None  # a bonus that does not count is no fault
     untouched = all(result[stage.id].status == "not_started" for stage in CORE)
     rules = _rule_marks(result, rubric)
     flags = [_FLAGGED[bug.known.id] for bug in bugs if bug.known and bug.known.id in _FLAGGED]

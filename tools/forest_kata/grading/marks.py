@@ -7,8 +7,9 @@ from forest_kata.checking.report import Bug
 from forest_kata.course.stages import RULES, STAGES
 
 TOGETHER = "together"
-# Teachers take about this much off for any real bug, however small the rule that it breaks.
-LEAST_COST = 8
+# Fitted to labelled drafts: a fair mark loses about this much, however small the rule.
+MAIN_COST, DETAIL_COST = 10, 7
+MAIN_RULE_POINTS = 5
 SLIP_SHARE = 0.5
 
 
@@ -24,7 +25,8 @@ class Rubric:
         """A rule whose points an instructor has chosen costs just those."""
         rules = [rule for rule in RULES.values() if count_bonus or not STAGES[rule.stage].bonus]
         points = {rule.id: chosen.get(rule.id, rule.points) for rule in rules}
-        return cls(points, {r: n if r in chosen else max(n, LEAST_COST) for r, n in points.items()})
+        usual = {r.id: MAIN_COST if r.points >= MAIN_RULE_POINTS else DETAIL_COST for r in rules}
+        return cls(points, {rule: chosen.get(rule, cost) for rule, cost in usual.items()})
 
     @property
     def max_score(self) -> float:
@@ -46,10 +48,10 @@ class Rubric:
         from its rule and then from the function's others, until the function has none left.
         """
         left, taken = dict(self.points), {bug: dict[str, float]() for bug in bugs}
-        for bug in sorted(bugs, key=lambda bug: bug.explained and not bug.unwritten):
+        for bug in sorted(bugs, key=lambda bug: bug.has_fixed_cost):
             for rule in filter(self.points.__contains__, bug.rules):
                 owed, payers = self.points[rule], [rule]
-                if bug.explained and not bug.unwritten:
+                if bug.has_fixed_cost:
                     owed = self.costs[rule] * (SLIP_SHARE if bug.is_slip else 1)
                     payers += [other for other in self.points if group_of(other) == group_of(rule)]
                 for payer in payers:

@@ -145,7 +145,7 @@ class Loader:
     def _exports(self, module: str) -> list[str]:
         """What `import *` brings: the names that some function uses, and so no demo's."""
         modules = self.solution.modules
-        lenders = [KIT_GIVEN] * (module == "given")
+        lenders = [KIT_GIVEN] if module == "given" else []
         lenders += [home for f, home in self.solution.homes.items() if EXERCISE_OF[f] == module]
         offered = {
             name

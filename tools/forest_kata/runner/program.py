@@ -30,7 +30,7 @@ class Program:
         self._given_up: dict[str, Reply] = {}
         self._fatal_in_a_row: Counter[str] = Counter()
 
-    def forget(self) -> None:
+    def load_afresh(self) -> None:
         """Load the code afresh at the next call, so that no earlier call has left a trace."""
         self._loaded.clear()
 
@@ -63,7 +63,7 @@ class Program:
                 break
         return replies
 
-    def absence(self, function: str) -> Crash | None:
+    def why_not_callable(self, function: str) -> Crash | None:
         """Why there is no such function to call, as far as can be told without running anything."""
         if function in self.solution.ambiguous:
             return Crash("ambiguous", ", ".join(self.solution.ambiguous[function]))
@@ -93,7 +93,7 @@ class Program:
         return replies
 
     def _load(self, runner: Runner, function: str) -> Reply | None:
-        if absence := self.absence(function):
+        if absence := self.why_not_callable(function):
             return Reply(crash=absence)
         if runner not in self._loaded:
             runner.load(self.solution)

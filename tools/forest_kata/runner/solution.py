@@ -15,6 +15,7 @@ from forest_kata.runner.statements import Statement
 
 MAX_FILES = 100
 HELPERS = ("gini", "best_split", "majority")
+KATA_FOLDERS = ("kata", "kata.zip")
 KIT_GIVEN = "_kit_given"
 _BACKUP = re.compile(r"(?<![a-z])(old|backup|bak)(?![a-z])", re.IGNORECASE)
 _NOT_THEIRS = {"__init__.py", "conftest.py", "noxfile.py"}
@@ -86,7 +87,7 @@ def read_solution(path: Path) -> Solution:
 
 def assemble(sources: Sequence[Source]) -> Solution:
     """Make a solution of some files. If they hold one `kata/` with work in it, that counts."""
-    in_kata = [s for s in sources if PurePath(s.path).parent.name.lower() in ("kata", "kata.zip")]
+    in_kata = [s for s in sources if PurePath(s.path).parent.name.lower() in KATA_FOLDERS]
     modules = _modules([*in_kata, *(source for source in sources if source not in in_kata)])
     own = {name: s for name, s in modules.items() if name not in ("given", KIT_GIVEN)}
     if len({PurePath(source.path).parent for source in in_kata}) == 1:

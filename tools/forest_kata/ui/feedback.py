@@ -48,7 +48,8 @@ def mark_sum(report: Report, grade: Grade, rubric: Rubric) -> Table:
         table.add_row(f"{most:g}", "the three together" if group == TOGETHER else group)
         for bug, cost in rubric.charges(report.bugs, group):
             where = f", at {bug.place}" if bug.place else ""
-            table.add_row(f"-{cost:g}", safe(f"  {bug.title}{where}"))
+            why_free = "" if cost else " (no points were left to lose)"
+            table.add_row(f"{0 - cost:g}", safe(f"  {bug.title}{where}{why_free}"))
     table.add_row("-----", "")
     table.add_row(f"{grade.score:g}", f"of {grade.max_score:g}")
     return table
@@ -65,7 +66,7 @@ def bug_section(report: Report, bug: Bug) -> list[RenderableType]:
     elif bug.unwritten:
         charged = "This work is missing, so it earns nothing."
     elif bug.is_slip:
-        charged = "This is a slip, which costs less than a misunderstanding."
+        charged = "This is a slip, not a misunderstanding, so it costs half."
     first, *rest = problem_parts(report, bug)
     mended = [Group(Text("Mended:"), safe(bug.mended))] if bug.mended else []
     return [heading, first, *mended, *rest, Text(charged)]

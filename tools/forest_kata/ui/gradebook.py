@@ -8,7 +8,7 @@ from typing import Any
 
 from forest_kata.course.stages import STAGES
 from forest_kata.grading.grade import Grade
-from forest_kata.grading.marks import group_of, tidy
+from forest_kata.grading.marks import tidy
 from forest_kata.grading.setup import Setup
 from forest_kata.grading.summary import FORMAT
 from forest_kata.ui.plain import one_line
@@ -31,11 +31,10 @@ def class_json(grades: list[Grade], setup: Setup) -> dict[str, Any]:
 
 
 def gradebook(grades: list[Grade], setup: Setup) -> bytes:
-    groups = list(dict.fromkeys(map(group_of, setup.settings.rubric.points)))
     columns = [
         *("student", "id", "score", "max_score", "status"),
         *STAGES,
-        *(f"{group}_points" for group in groups),
+        *(f"{group}_points" for group in setup.settings.rubric.groups),
         *(f"{forest}_{statistic}" for forest in _FORESTS for statistic in _STATISTICS),
         *("flags", "note", "feedback", "bugs", "review"),
     ]

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from forest_kata.checking.notes import notes_on
 from forest_kata.checking.report import Report
 from forest_kata.grading.examine import NoVerdict
 from forest_kata.grading.grade import grade_of
 from forest_kata.grading.marks import Rubric, tidy
-from forest_kata.ui.console import as_text
+from forest_kata.ui.console import as_text, safe
 from forest_kata.ui.feedback import WIDTH, bug_section, mark_sum
 
 # The default format is HTML, which would let a student's output be markup.
@@ -16,7 +17,9 @@ _AS_TEXT = {"output_format": "text", "visibility": "visible"}
 def gradescope_results(result: Report | NoVerdict, rubric: Rubric) -> dict[str, Any]:
     """One entry for each function, holding its bugs."""
     if isinstance(result, NoVerdict):
-        return {"score": 0, "output": result.message, "tests": [], **_AS_TEXT}
+        # Gradescope insists on a score.
+        output = f"{result.message}\nThis is not a mark. Upload again, or tell your instructor."
+        return {"score": 0, "output": output, "tests": [], **_AS_TEXT}
     grade, tests = grade_of(result, rubric), []
     for group, most in rubric.groups.items():
         charged = rubric.charges(result.bugs, group)
@@ -31,5 +34,7 @@ def gradescope_results(result: Report | NoVerdict, rubric: Rubric) -> dict[str, 
                 **_AS_TEXT,
             }
         )
-    output = as_text([mark_sum(result, grade, rubric)], WIDTH)
+    output = as_text(
+        [mark_sum(result, grade, rubric), *map(safe, notes_on(result.solution))], WIDTH
+    )
     return {"score": grade.score, "output": output, "tests": tests, **_AS_TEXT}

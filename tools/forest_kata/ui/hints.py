@@ -33,7 +33,7 @@ def next_hints(workspace: Path, bug: Bug) -> list[Text]:
     this_bug = f"{bug.title}: {bug.place.text}" if bug.place else ""
     shows_edit = bug.mended and before == 3 and seen.get("last asked") == this_bug
     store(workspace, "hints", seen | {topic: count, "last asked": this_bug})
-    hints = [*HINTS[topic][:count], *[bug.mended] * bool(shows_edit)]
+    hints = [*HINTS[topic], bug.mended] if shows_edit else HINTS[topic][:count]
     return [
         Text.assemble((f"Hint {n}/{hint_count(bug)}: {step}\n", "bold cyan"), safe(hint))
         for n, (step, hint) in enumerate(zip(STEPS, hints, strict=False), start=1)

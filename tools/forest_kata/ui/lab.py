@@ -37,7 +37,7 @@ def print_lab(
         console.print(part)
         console.print()
     for number, step in enumerate(steps):
-        console.print(next_step("Or" if number else "Next", "lab", *again, *step), soft_wrap=True)
+        console.print(next_bug("Or" if number else "Next", "lab", *again, *step), soft_wrap=True)
 
 
 def print_page_written(console: Console, data: Dataset, path: Path) -> None:
@@ -48,7 +48,7 @@ def print_page_written(console: Console, data: Dataset, path: Path) -> None:
     console.print(path.resolve().as_uri(), style="bold", soft_wrap=True)
 
 
-def next_step(label: str, command: str, *arguments: str) -> Text:
+def next_bug(label: str, command: str, *arguments: str) -> Text:
     return step_line(label, commands.kit(command, *arguments))
 
 

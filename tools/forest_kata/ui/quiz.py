@@ -11,7 +11,7 @@ from forest_kata.course.stages import Stage
 from forest_kata.lab.demonstrations import Measurement
 from forest_kata.ui.console import safe
 from forest_kata.ui.forest import percent
-from forest_kata.ui.lab import next_step
+from forest_kata.ui.lab import next_bug
 
 
 def print_question(console: Console, question: Question) -> None:
@@ -74,4 +74,4 @@ def print_next(console: Console, question: Question | None) -> None:
     if question is None:
         console.print("You have answered every question. Name one to try it again.")
     else:
-        console.print(next_step("Next", "quiz", question.id), soft_wrap=True)
+        console.print(next_bug("Next", "quiz", question.id), soft_wrap=True)

@@ -31,7 +31,8 @@ _LOOKS: dict[Status, tuple[str, str, str]] = {
 
 
 def print_report(console: Console, report: Report, target: Target, note: str = "") -> None:
-    for part in (*report_parts(console, report, target), *[safe(note, "yellow")] * bool(note)):
+    notes = [safe(note, "yellow")] if note else []
+    for part in (*report_parts(console, report, target), *notes):
         console.print(part, soft_wrap=isinstance(part, Pasteable))
         console.print()
     console.print(next_steps(report, target), soft_wrap=True)
@@ -78,15 +79,15 @@ def _problem(report: Report, bug: Bug, target: Target) -> Iterator[RenderableTyp
     if bug.failure.not_started:
         where = report.where(bug) or f"kata/{stage.exercise}.py"
         lines = [stage.task if report.current.status == "not_started" else bug.failure.message]
-        lines += [f"{bug.failure.message} This stage needs it."] * (
-            bug.function not in stage.functions
-        )
+        if bug.function not in stage.functions:
+            lines.append(f"{bug.failure.message} This stage needs it.")
         lines += [f"Open {where}. The docstring of {bug.function} has all the rules."]
         yield Group(heading, *map(safe, lines))
         return
     first, *rest = problem_parts(report, bug)
     more = sum(other is not bug and other.explained for other in report.bugs_due)
-    yield Group(heading, first, *[Text(f"...and {more} more after this one.", "dim")] * bool(more))
+    coming = [Text(f"...and {more} more after this one.", "dim")] if more else []
+    yield Group(heading, first, *coming)
     yield from rest
     if code := snippet(bug, report.solution):
         where = f"into {commands.python()}" if "from kata." in code else "at the end of your file"
@@ -148,9 +149,8 @@ def _debugger_command(report: Report, target: Target) -> str:
     crash = failure.crash
     if not failure.case or (crash and crash.kind not in ("exception", "recursion")):
         return ""
-    elsewhere = [os.path.relpath(target.workspace / "tests/stages")] * (
-        target.workspace != Path.cwd()
-    )
+    is_here = target.workspace == Path.cwd()
+    elsewhere = [] if is_here else [os.path.relpath(target.workspace / "tests/stages")]
     seeded = [f"--seed={report.seed}"] if report.seed else []
     options = *elsewhere, *seeded, f"--stage={failure.stage}", "-x"
     return commands.python("-m", "pytest", *options, "--pdb" if crash else "--step")
@@ -169,7 +169,7 @@ def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
     elif report.only:
         steps = [("Next", commands.kit("check", *again))]
     else:
-        bonus = report.next_step and report.where(report.next_step)
+        bonus = report.next_bug and report.where(report.next_bug)
         steps = [
             ("Bonus", f"open {bonus}" if bonus and own else ""),
             ("Next", commands.kit("lab", *target.arguments, "--sweep")),

@@ -21,7 +21,7 @@ def candidates(code: Code, mending: Mending) -> list[Edit]:
         ]
         for edits, elsewhere in ((rewritten(code, scope, mending.rewrites), 1), (general, 2.5)):
             for edit in edits:
-                rank = edit.rank + 1.5 * code.orphans(edit.splices)
+                rank = edit.rank + 2 * code.orphans(edit.splices)
                 rank *= 1 if subject.search(code.lines[edit.line - 1]) else elsewhere
                 if edit.splices not in found or rank < found[edit.splices].rank:
                     found[edit.splices] = edit._replace(rank=rank)

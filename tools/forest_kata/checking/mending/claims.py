@@ -19,7 +19,7 @@ def bug_of(code: Code, edit: Edit, failure: Failure, behaviour: str | None) -> B
     known = _more_telling(words[edit.bug], by_behaviour, crashed=bool(failure.crash))
     rule = known.rule or (by_behaviour and by_behaviour.rule) or failure.rule
     if known.slip:  # it would fail whichever test came first, so it goes with the main rule
-        rule = next(rule.id for rule in RULES.values() if rule.function == code.function)
+        rule = next(each.id for each in RULES.values() if each.function == code.function)
     failure = replace(failure, function=code.function)
     return Bug(failure, (rule,), known, code.source.place(edit.line), _difference(code, [edit]))
 

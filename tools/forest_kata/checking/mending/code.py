@@ -126,12 +126,20 @@ class Code:
             return True
         if not parameters:
             return sum(isinstance(p, ast.expr) for s in self.scopes for p in s.parts) > PLACEHOLDER
-        own = {scope.node.name for scope in self.scopes}
+        own = {scope.node.name: scope.node.args.args for scope in self.scopes}
         for scope in self.scopes:
             calls = [
                 p for p in scope.parts if isinstance(p, ast.Call) and ast.unparse(p.func) in own
             ]
-            handed_on = {a for c in calls for a in (*c.args, *(k.value for k in c.keywords))}
+            # A helper that takes one under another name may use it, for all we know.
+            handed_on = {
+                k.value for call in calls for k in call.keywords if k.arg in parameters
+            } | {
+                argument
+                for call in calls
+                for argument, taker in zip(call.args, own[ast.unparse(call.func)], strict=False)
+                if taker.arg in parameters or ast.unparse(call.func) == scope.node.name
+            }
             read = {getattr(part, "id", "") for part in scope.parts if part not in handed_on}
             if read & {scope.parameters.get(name) for name in parameters}:
                 return True
@@ -192,13 +200,21 @@ class Code:
         source = Source(self.source.path, text, (*origins, *origins[-1:] * len(imports)))
         return replace(self.solution, modules=self.solution.modules | {self.module: source})
 
+    def is_in_helper(self, line: int) -> bool:
+        helpers = (scope.node for scope in self.scopes if scope.node.name != self.function)
+        return any(node.lineno <= line <= (node.end_lineno or 0) for node in helpers)
+
     def orphans(self, splices: Sequence[Splice]) -> bool:
-        """Whether a name loses its last use. The bug is then more likely where that is defined."""
+        """Whether a variable loses its last use, or a helper any. The bug is likelier in that."""
         if any(splice.text == "pass" for splice in splices):
             return False
         gone = Counter(re.findall(r"\w+", " ".join(self.text[s.start : s.end] for s in splices)))
         gone.subtract(re.findall(r"\w+", " ".join(splice.text for splice in splices)))
-        return any(0 < self.reads[name] <= count for name, count in gone.items())
+        helpers = {scope.node.name for scope in self.scopes} - {self.function}
+        return any(
+            0 < self.reads[name] <= count or (count > 0 and name in helpers)
+            for name, count in gone.items()
+        )
 
     @cached_property
     def reads(self) -> Counter[str]:

@@ -63,9 +63,9 @@ def _names(
 ) -> Iterator[Change]:
     name = node.id
     if isinstance(node.ctx, ast.Store):
-        for other in () if reads[name] else get_close_matches(name, scope.variables, 3, 0.6):
+        for other in () if reads[name] or name == "_" else scope.variables:
             if other != name:
-                yield "wrong_variable", 2, other
+                yield "wrong_variable", 2 if _are_akin(scope, name, other) else 4, other
         return
     if name in scope.variables:
         stale = _is_stale(scope, node)

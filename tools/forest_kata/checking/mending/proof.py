@@ -38,11 +38,11 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
     function, solution, mending = failure.function, program.solution, mending_for(failure)
     names = dict.fromkeys([failure.stage, *(() if alone else mending.stages)])
     stages = [STAGES[name] for name in names]
-    if absence := program.absence(function):
+    if absence := program.why_not_callable(function):
         if absence.kind != "missing" or not absence.detail or failure.not_started:
             return None
         code, edit = renaming(solution, absence.detail, function)
-        return _Prover(code, program, failure, seed, stages).of_a_slip([edit], must_pass=True)
+        return _Prover(code, program, failure, seed, stages).by_one_edit([edit], must_pass=True)
     code = Code(solution, function)
     too_long = sum(each.last - each.first for each in code.statements) > MAX_CODE_LINES
     # Mending corrects what was written. It never writes what was not.
@@ -50,7 +50,7 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
         return None
     prover = _Prover(code, program, failure, seed, stages)
     if failure.crash and failure.crash.kind == "syntax":
-        return prover.of_a_slip(syntax_corrections(code)[:MAX_PROOFS], must_pass=False)
+        return prover.by_one_edit(syntax_corrections(code)[:MAX_PROOFS], must_pass=False)
     return prover.by_search(mending)
 
 
@@ -62,8 +62,8 @@ class _Prover:
     seed: int
     stages: list[Stage]
 
-    def of_a_slip(self, edits: Sequence[Edit], must_pass: bool) -> Proof | None:
-        """Python itself has shown that the line is wrong, so only the correction is in doubt."""
+    def by_one_edit(self, edits: Sequence[Edit], must_pass: bool) -> Proof | None:
+        """For a line that is known to be wrong: the first edit that passes, or else the first."""
         passing = (edit for edit in edits if not self._failure_with((edit,)))
         if (edit := next(passing, None if must_pass else next(iter(edits), None))) is None:
             return None
@@ -82,9 +82,10 @@ class _Prover:
             if not (failures := [failure for result in results for failure in result.failures]):
                 return self._proof(edits)
             name = name_failure(program, failures[0])
-            if name and name != mending.not_begun and not known_bugs()[name].symptom:
-                return self._proof(edits, skip={failure.test for failure in failures})
-        return self.of_a_slip(search.crash_mends()[:1], must_pass=False)
+            is_named = name and name != mending.not_begun and not known_bugs()[name].symptom
+            if is_named and (proof := self._proof(edits, {failure.test for failure in failures})):
+                return proof
+        return self.by_one_edit(search.crash_mends()[:1], must_pass=False)
 
     def _proof(self, edits: Edits, skip: Collection[str] = ()) -> Proof | None:
         """Undoing one edit leaves a program with one bug, whose failure is that bug's evidence."""
@@ -113,4 +114,4 @@ class _Prover:
     def _trial_for(self, failure: Failure) -> list[Trial]:
         if failure.case is None or failure.repeats > 1 or failure.function != self.code.function:
             return []
-        return [Trial(failure.case)] * (failure.case.call().effort <= MAX_EFFORT)
+        return [Trial(failure.case)] if failure.case.call().effort <= MAX_EFFORT else []

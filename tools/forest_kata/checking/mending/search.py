@@ -74,7 +74,8 @@ class Search:
                 elif attempt.score == 1:
                     self._tryouts.patience += RESERVE
                     yield self._plainest(self._without_needless(attempt).edits)
-                    waiting += [attempt] * (len(attempt.credits) < len(self.trials))
+                    if len(attempt.credits) < len(self.trials):
+                        waiting.append(attempt)
                 elif batch := list(islice(attempt.untried, BATCH)):
                     attempt.batches += 1
                     waiting += attempt, *self._improvements(attempt, batch)
@@ -206,6 +207,8 @@ class Search:
                 likelier = [
                     e for e in self._edits if e.rank < rank and not any(map(e.clashes_with, rest))
                 ]
+                if self._code.orphans(splices):
+                    likelier.sort(key=lambda edit: not self._code.is_in_helper(edit.line))
                 if rank > 1 and likelier and (without := self._attempt(rest)).score < 1:
                     others = self._promising(without, likelier[: 4 * BATCH])
                     edits = next(

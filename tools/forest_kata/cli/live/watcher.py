@@ -68,7 +68,7 @@ class Watcher:
 
     def on_key(self, key: str) -> None:
         screen = self.screen
-        bug = screen.report and screen.report.next_step
+        bug = screen.report and screen.report.next_bug
         if key == "q":
             self._quitting = True
             self._outdated.set()

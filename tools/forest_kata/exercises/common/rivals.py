@@ -65,10 +65,10 @@ class Lineup:
         """Whether the answer depends on anything besides the arguments."""
 
         def is_right_when_fresh(again: Case) -> bool:
-            program.forget()
+            program.load_afresh()
             return not observe(program, [again])[0].wrong
 
-        program.forget()
+        program.load_afresh()
         repeats = observe(program, [case] * REPEATS)
         if not repeats[0].wrong:
             wrong = [one.case for one in observe(program, self.probes()) if one.wrong]

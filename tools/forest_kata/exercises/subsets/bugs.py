@@ -113,7 +113,7 @@ def _source_of_randomness(program: Program) -> str | None:
 def _never_varies(program: Program, case: GrowCase) -> str | None:
     fresh = []
     for seed in range(8):
-        program.forget()
+        program.load_afresh()
         fresh.append(_grown(program, replace(case, seed=seed), 1))
     if any(trees != fresh[0] for trees in fresh):
         return "subset_remembered"

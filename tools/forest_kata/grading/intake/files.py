@@ -16,7 +16,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from forest_kata.course.stages import EXERCISES
 from forest_kata.errors import KataError
 from forest_kata.grading.intake import zips
-from forest_kata.runner.solution import is_solution_file
+from forest_kata.runner.solution import KATA_FOLDERS, is_solution_file
 from forest_kata.runner.source import MAX_BYTES, MB, Source
 
 GRADESCOPE_ROSTER = "submission_metadata.yml"
@@ -167,7 +167,7 @@ def _worth_reading(folder: str, names: list[str]) -> list[str]:
         unwanted |= present - EXERCISE_FILES - {"kata"}
     if "kata" in present:
         unwanted |= {"tools", "docs"}
-    if folder.lower() in ("kata", "kata.zip") or present & {"kata", "given.py", *EXERCISE_FILES}:
+    if folder.lower() in KATA_FOLDERS or present & {"kata", "given.py", *EXERCISE_FILES}:
         unwanted.add("solutions")
     visible = (name for name in sorted(names) if not name.startswith("."))
     return [name for name in visible if name.lower().rstrip("/") not in unwanted]

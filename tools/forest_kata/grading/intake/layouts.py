@@ -8,7 +8,7 @@ from os.path import commonpath
 from pathlib import Path
 
 from forest_kata.errors import KataError
-from forest_kata.grading.intake import LAYOUTS, plain, platforms
+from forest_kata.grading.intake import plain, platforms
 from forest_kata.grading.intake.attempts import as_uploaded, by_student, latest_attempt
 from forest_kata.grading.intake.files import GRADESCOPE_ROSTER, Item, clean, read_item
 from forest_kata.grading.intake.platforms import Label
@@ -33,11 +33,7 @@ class Download:
 
 
 def read_class(paths: Sequence[Path], layout: str = "auto") -> Download:
-    if layout not in LAYOUTS:
-        raise KataError(f"There is no layout named {layout}. Choose from {', '.join(LAYOUTS)}.")
     paths = list({path.absolute(): path for path in paths}.values())
-    if not paths:
-        raise KataError("Name a file or folder to read.")
     top = _read_several(paths) if len(paths) > 1 else read_item(paths[0])
     if top.problem:
         raise KataError(f"{paths[0]} cannot be read: {top.problem}.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from forest_kata.grading.intake.files import Item
-from forest_kata.runner.solution import MAX_FILES
+from forest_kata.runner.solution import KATA_FOLDERS, MAX_FILES
 from forest_kata.runner.source import Source
 
 _OTHER_FILES_KEPT = 5
@@ -33,7 +33,7 @@ def submission_of(people: tuple[Person, ...], item: Item) -> Submission:
     while len(item.children) == 1 and item.children[0].is_folder:  # a wrapper
         item = item.children[0]
     # The name kata/ stays in the paths, because the files in it are the ones that count.
-    is_kata = item.is_folder and item.name.lower() in ("kata", "kata.zip")
+    is_kata = item.is_folder and item.name.lower() in KATA_FOLDERS
     files = list(item.files("kata/" if is_kata else ""))
     unread = tuple(f"{path} was not read: {file.problem}." for path, file in files if file.problem)
     sources = tuple(replace(file.source, path=path) for path, file in files if file.source)

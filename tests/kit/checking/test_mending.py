@@ -1,0 +1,113 @@
+"""Each bug of a draft gets its own line and name, and nothing is claimed that was not proven."""
+
+import pytest
+
+from forest_kata.checking.check import check
+from forest_kata.runner.client import start_workers
+from forest_kata.runner.limits import Limits
+from forest_kata.runner.solution import assemble
+from forest_kata.runner.source import Source
+from handins import RIGHT, TIE_BUG, changed, notebook
+from variants import sandbox, write_kata
+
+STRICT_PREDICT = ('<= tree["threshold"]', '< tree["threshold"]')
+ONE_LEVEL_DEEP = ("depth >= max_depth", "depth > max_depth")
+VOTE = "    return np.array([majority([predict_tree(tree, x) for tree in trees]) for x in X])\n"
+LOOPING_VOTE = """\
+    for x in X:
+        votes = [predict_tree(x, tree) for tree in trees]
+        return majority(votes)
+"""
+OWN_MAJORITY = """
+def commonest(labels):
+    values, counts = np.unique(labels, return_counts=True)
+    return np.argmax(counts)
+"""
+OWN_DRAW = """
+def draw(d, k, rng):
+    return list(range(d)) if k is None else sorted(np.random.choice(d, k, replace=False).tolist())
+"""
+ALL_COLUMNS = RIGHT[RIGHT.index("    features = list(") : RIGHT.index("    splits = ")]
+
+
+def bugs_in(code, name="mine.py"):
+    with start_workers(1, sandbox(), Limits()) as workers:
+        *_, report = check(assemble([Source.from_bytes(name, code.encode())]), workers)
+    return report.bugs_due
+
+
+def found(code):
+    """Each bug's name, and the text of its line."""
+    return [(bug.known and bug.known.id, bug.place and bug.place.text) for bug in bugs_in(code)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "name"),
+    [
+        ("threshold, _ = ", "_, threshold = ", "wrong_order"),
+        ("X[:, feature] <= ", "X[:, feature] < ", "grow_equal_goes_right"),
+        ("if threshold is None", "if not threshold", "threshold_zero"),
+        ("max_features, replace=False)", "max_features)", "with_replacement"),
+        ("predict_tree(tree, x) for", "predict_tree(x, tree) for", "wrong_arguments"),
+        ('while "value" not in tree:', 'while "value" not in tree', "syntax_error"),
+        ('        tree = tree["left"]', '        node = tree["left"]', "endless_loop"),
+    ],
+)
+def test_one_bug_is_named_on_its_line(old, new, name):
+    [(named, line)] = found(changed((old, new)))
+    assert named == name
+    assert new.strip() in line
+
+
+def test_one_bug_does_not_hide_the_next():
+    edits = [STRICT_PREDICT, ONE_LEVEL_DEEP, ("y[~left]", "y[left]"), TIE_BUG]
+    lines = [line for _, line in found(changed(*edits))]
+    assert len(lines) == len(edits)
+    assert all(any(new in line for line in lines) for _, new in edits)
+
+
+def test_the_evidence_is_about_the_bug_that_is_named():
+    bugs = bugs_in(changed(ONE_LEVEL_DEEP, TIE_BUG))
+    assert [(bug.known.rule, bug.failure.rule) for bug in bugs] == [
+        ("depth", "depth"),
+        ("feature_ties", "feature_ties"),
+    ]
+
+
+def test_a_crash_gets_its_line_though_no_edit_mends_the_rest():
+    (name, line), *_ = found(changed((VOTE, LOOPING_VOTE)))
+    assert (name, "predict_tree(x, tree)" in line) == ("wrong_arguments", True)
+
+
+def test_a_bug_in_a_helper_is_one_bug_and_lies_in_the_helper():
+    code = changed(("majority(y)", "commonest(y)"), ("[majority(", "[commonest(")) + OWN_MAJORITY
+    assert found(code) == [("leaf_holds_position", "return np.argmax(counts)")]
+
+
+def test_a_helper_may_rename_max_features():
+    code = changed((ALL_COLUMNS, "    features = draw(X.shape[1], max_features, rng)\n"))
+    [(name, line)] = found(code + OWN_DRAW)
+    assert (name, "np.random.choice" in line) == ("rng_not_used", True)
+
+
+def test_mending_never_writes_missing_work():
+    [bug] = bugs_in(changed((ALL_COLUMNS, "    features = range(X.shape[1])\n")))
+    assert (bug.unwritten, bug.place, bug.mended) == (True, None, "")
+
+
+def test_a_place_in_a_notebook_is_a_cell_and_a_line():
+    code = changed(STRICT_PREDICT)
+    [bug] = bugs_in(notebook("!ls", "%%time\n" + code), "mine.ipynb")
+    line = 2 + code[: code.index(STRICT_PREDICT[1])].count("\n")
+    assert (bug.place.cell, bug.place.line) == (2, line)
+
+
+def test_a_learner_sees_one_bug_and_the_edit_only_as_the_last_hint(kata, workspace):
+    write_kata(workspace)
+    grow = workspace / "kata" / "grow.py"
+    grow.write_text(grow.read_text().replace(*ONE_LEVEL_DEEP).replace(*TIE_BUG))
+    screen = kata("check").stdout
+    assert "1 more" in screen
+    assert "reversed" not in screen
+    hints = [screen, *(kata("hint").stdout for _ in range(4))]
+    assert ["- if (max_depth" in hint for hint in hints] == [False] * 4 + [True]

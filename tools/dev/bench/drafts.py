@@ -1,0 +1,77 @@
+"""Drafts with several bugs: how soon `watch` shows a line, and how long a class of them takes."""
+
+import random
+import statistics
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from forest_kata.course.stubs import solution_text
+
+from .measure import CHECKER, PYTEST, Row, faster, seconds, solved_workspace
+from .watch import save, watching
+
+Draft = list[tuple[str, tuple[str, str]]]
+DRAFTS, MAX_SLOWDOWN = 20, 3
+# For each exercise, edits of the reference that do not get in each other's way.
+BUGS = {
+    "predict_tree": [("<= tree", "< tree"), ('x[tree["feature"]]', "x[0]")],
+    "grow": [
+        ("depth >= max_depth", "depth > max_depth"),
+        ("max(features, key", "max(reversed(features), key"),
+        ("threshold, _ =", "_, threshold ="),
+        ("if threshold is None", "if not threshold"),
+        ("y[~left]", "y[left]"),
+        (", replace=False", ""),
+        ("features = sorted(", "features = list("),
+    ],
+    "forest_predict": [("in trees]", "in trees[1:]]"), ("[majority(", "[max(")],
+}
+
+
+def rows() -> list[Row]:
+    every = [(exercise, edit) for exercise, edits in BUGS.items() for edit in edits]
+    drafts = [random.Random(n).sample(every, 2 + n % 3) for n in range(DRAFTS)]
+    return [_first_line(drafts), _class(drafts)]
+
+
+def _text(exercise: str, draft: Draft) -> str:
+    text = solution_text(exercise)
+    for old, new in (edit for where, edit in draft if where == exercise):
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+def _first_line(drafts: list[Draft]) -> Row:
+    ours, cold = [], []
+    with solved_workspace() as workspace, watching(workspace) as terminal:
+        for draft in drafts:
+            exercise = next(name for name in BUGS if name in dict(draft))
+            path = workspace / "kata" / f"{exercise}.py"
+            # A line of its own under the name: the verdict alone has the function's line only.
+            ours.append(save(terminal, path, _text(exercise, draft), r"\n\S*kata/\w+\.py:\d+"))
+            cold.append(seconds(*PYTEST, "-x", cwd=workspace, status=1))
+            save(terminal, path, solution_text(exercise), "You passed")
+    work = "Save to the first bug's name and line"
+    return faster(work, statistics.median(ours), statistics.median(cold), 1)
+
+
+def _class(drafts: list[Draft]) -> Row:
+    times = []
+    for versions in (drafts, [Draft() for _ in drafts]):
+        with TemporaryDirectory() as scratch:
+            (Path(scratch) / "class").mkdir()
+            for number, draft in enumerate(versions):
+                code = "\n".join(_text(exercise, draft) for exercise in BUGS)
+                code = code.replace("    left = X[", f"    _ = {number}\n    left = X[")
+                (Path(scratch) / "class" / f"student{number}.py").write_text(code)
+            times.append(seconds(*CHECKER, "check", "class", cwd=Path(scratch)))
+    wrong, mended = times
+    return Row(
+        f"A class of {DRAFTS} drafts, against the same mended",
+        f"{wrong:.1f} s",
+        f"{mended:.1f} s",
+        f"{wrong / mended:.2f}x",
+        f"at most {MAX_SLOWDOWN}x",
+        wrong <= MAX_SLOWDOWN * mended,
+    )
