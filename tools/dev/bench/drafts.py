@@ -1,7 +1,9 @@
 """Drafts with several bugs: how soon `watch` shows a line, and how long a class of them takes."""
 
+import math
 import random
 import statistics
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +14,7 @@ from .watch import save, watching
 
 Draft = list[tuple[str, tuple[str, str]]]
 DRAFTS, MAX_SLOWDOWN = 20, 3
+BUGS_LINE = r"\x1b\[36mkata/\w+\.py:\d+"  # only a proven line is in cyan
 # For each exercise, edits of the reference that do not get in each other's way.
 BUGS = {
     "predict_tree": [("<= tree", "< tree"), ('x[tree["feature"]]', "x[0]")],
@@ -48,8 +51,14 @@ def _first_line(drafts: list[Draft]) -> Row:
         for draft in drafts:
             exercise = next(name for name in BUGS if name in dict(draft))
             path = workspace / "kata" / f"{exercise}.py"
-            # A line of its own under the name: the verdict alone has the function's line only.
-            ours.append(save(terminal, path, _text(exercise, draft), r"\n\S*kata/\w+\.py:\d+"))
+            time.sleep(0.5)  # nobody saves again at once
+            start = time.perf_counter()
+            path.write_text(_text(exercise, draft), encoding="utf-8")
+            if terminal.expect([BUGS_LINE, "Save to recheck"]) == 0:
+                ours.append(time.perf_counter() - start)
+                terminal.expect("Save to recheck")
+            else:
+                ours.append(math.inf)
             cold.append(seconds(*PYTEST, "-x", cwd=workspace, status=1))
             save(terminal, path, solution_text(exercise), "You passed")
     work = "Save to the first bug's name and line"

@@ -1,5 +1,6 @@
 """From a save to its verdict in `watch`, seen through a pseudo-terminal."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +31,9 @@ MISTAKES = {
 
 @contextmanager
 def watching(workspace: Path) -> Iterator[Any]:
-    terminal = pexpect.spawn(CHECKER[0], [*CHECKER[1:], "watch"], cwd=str(workspace), timeout=120)
+    env = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+    command = [*CHECKER[1:], "watch"]
+    terminal = pexpect.spawn(CHECKER[0], command, cwd=str(workspace), env=env | {"TERM": "xterm"})
     terminal.setwinsize(60, 80)
     try:
         terminal.expect("Save to recheck")

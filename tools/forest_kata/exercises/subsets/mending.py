@@ -27,13 +27,6 @@ REWRITES = [
     Rewrite("wrong_draw", 2, VALUE, "sorted(A)", near=_DRAWS),
     Rewrite("wrong_draw", 2, VALUE, _DRAW, near=r"^(?!.*grow).*(rng|random|max_features)"),
     Rewrite("wrong_draw", 3.5, VALUE, _DRAW, near="range"),
-    Rewrite(
-        "wrong_draw",
-        3.5,
-        VALUE,
-        f"range(X.shape[1]) if max_features is None else {_DRAW}",
-        near=r"range|arange",
-    ),
     Rewrite("rng_copied", 1, "F(rng)", "rng"),
     Rewrite("wrong_value", 1, "np.random", "rng"),
     Rewrite("wrong_value", 1, "random", "rng"),
