@@ -91,7 +91,7 @@ class _Stages(YoursPlugin):
     def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter") -> None:
         """The checker's own diagnosis. It edits the code, and so runs it in a confined process."""
         failed = [stage for stage, failure in self._failures.items() if not failure.not_started]
-        if not failed or self._option("usepdb") or self._option("step"):
+        if not failed or any(map(self._option, ("usepdb", "step", "no_summary"))):
             return
         from forest_kata.cli.target import workers
         from forest_kata.ui.console import as_text
