@@ -3,6 +3,7 @@
 A mutant that passes must be explained in mutants.toml.
 """
 
+import ast
 import sys
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -38,9 +39,20 @@ def mutants(exercise: str) -> Iterator[Mutant]:
         for occurrence in count():
             if (text := mutate_code(original, operator, occurrence)) is None:
                 break
+            if _without_annotations(text) == _without_annotations(original):
+                continue  # they are never evaluated
             pairs = zip(original.splitlines(), text.splitlines(), strict=False)
             if changed := next((new for old, new in pairs if old != new), None):
                 yield Mutant(exercise, text, " ".join(changed.partition("  #")[0].split()))
+
+
+def _without_annotations(text: str) -> str:
+    for node in ast.walk(tree := ast.parse(text)):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+    return ast.dump(tree)
 
 
 def survivors(batch: Sequence[Mutant]) -> list[Mutant]:

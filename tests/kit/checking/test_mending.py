@@ -3,12 +3,13 @@
 import pytest
 
 from forest_kata.checking.check import check
+from forest_kata.checking.notes import notes_on
 from forest_kata.runner.client import start_workers
 from forest_kata.runner.limits import Limits
 from forest_kata.runner.solution import assemble
 from forest_kata.runner.source import Source
 from handins import RIGHT, TIE_BUG, changed, notebook
-from variants import sandbox, write_kata
+from variants import judged, sandbox, write_kata
 
 STRICT_PREDICT = ('<= tree["threshold"]', '< tree["threshold"]')
 ONE_LEVEL_DEEP = ("depth >= max_depth", "depth > max_depth")
@@ -100,6 +101,17 @@ def test_a_place_in_a_notebook_is_a_cell_and_a_line():
     [bug] = bugs_in(notebook("!ls", "%%time\n" + code), "mine.ipynb")
     line = 2 + code[: code.index(STRICT_PREDICT[1])].count("\n")
     assert (bug.place.cell, bug.place.line) == (2, line)
+
+
+def test_a_function_with_a_syntax_error_is_not_called_unneeded():
+    code = changed(('while "value" not in tree:', 'while "value" not in tree'))
+    assert notes_on(assemble([Source("mine.py", code)])) == []
+
+
+def test_a_crash_inside_a_given_helper_points_at_the_learners_line(tmp_path):
+    write_kata(tmp_path, grow="from kata.given import majority\ndef grow(*a, **k): majority([])")
+    report = judged(tmp_path)
+    assert report.where(report.problem).file.endswith("grow.py")
 
 
 def test_a_learner_sees_one_bug_and_the_edit_only_as_the_last_hint(kata, workspace):

@@ -3,6 +3,7 @@
 import ast
 from pathlib import PurePath
 
+from forest_kata.course.stages import EXERCISE_OF
 from forest_kata.runner.solution import HELPERS, KIT_GIVEN, Solution, meaning
 from forest_kata.runner.source import Place, Source
 from forest_kata.runner.statements import Definition, Statement, is_remark
@@ -26,7 +27,7 @@ def notes_on(solution: Solution) -> list[str]:
 def _unneeded(source: Source) -> list[Place]:
     outline = source.outline
     loose = [statement for statement in outline.statements if _does_something(statement)]
-    needed = outline.needed(outline.functions) if loose else []
+    needed = outline.needed([*outline.functions, *EXERCISE_OF]) if loose else []
     return [source.place(statement.first) for statement in loose if statement not in needed]
 
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from forest_kata.course.paths import GIVEN
 from forest_kata.course.stages import CORE, EXERCISE_OF, STAGES
 from forest_kata.exercises.common.case import Failure, Table, plural
 from forest_kata.exercises.common.known_bugs import KnownBug
 from forest_kata.lab.statistics import Statistics
-from forest_kata.runner.solution import Solution
+from forest_kata.runner.solution import Solution, kit_source
 from forest_kata.runner.source import Place
 
 Status = Literal["passed", "failed", "not_started", "locked", "waiting"]
@@ -114,7 +115,11 @@ class Report:
         """A bug's line or, failing that, where it crashed or where its function begins."""
         others = EXERCISE_OF.keys() - {bug.function}
         frames = bug.failure.crash.frames if bug.failure.crash else ()
-        frames = tuple(frame for frame in frames if frame.function not in others)
+        frames = tuple(
+            frame
+            for frame in frames
+            if frame.function not in others and frame.file != kit_source(GIVEN).path
+        )
         return bug.place or (frames[-1] if frames else self.solution.place_of(bug.function))
 
     @property

@@ -40,7 +40,7 @@ def problem_parts(report: Report, bug: Bug) -> Iterator[RenderableType]:
         ("Where", "" if bug.place else str(report.where(bug) or "")),
         (
             "Note",
-            "This is what it does once its other bugs are mended."
+            "To show this bug alone, the others were fixed in a copy of your code."
             * (has_company and not is_as_seen),
         ),
     )

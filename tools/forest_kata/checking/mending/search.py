@@ -86,7 +86,8 @@ class Search:
         harmless = [
             attempt
             for attempt in self._kept[1:]
-            if all(edit.rank <= ORDINARY for edit in attempt.edits)
+            # Dropping a line can silence a crash by making another bug.
+            if all(edit.rank <= ORDINARY and edit.bug != "needless_step" for edit in attempt.edits)
             and not attempt.spoils(self._kept[0])
         ]
         with suppress(OutOfPatience):

@@ -131,7 +131,9 @@ def _moved(code: Code, block: list[ast.stmt]) -> Iterator[Change]:
         if isinstance(outer, Loop):
             for node in block[:at]:
                 if isinstance(node, ast.Assign):
-                    yield "wrong_place", 2, node, _carried(code, [node], outer.body[0])
+                    # Resetting a best-so-far on every pass can hide another bug, so is a long shot.
+                    is_updated = ast.dump(node.targets[0]) in map(ast.dump, ast.walk(outer))
+                    yield "wrong_place", 2 + is_updated, node, _carried(code, [node], outer.body[0])
             resets = [
                 node
                 for node in outer.body[:-1]

@@ -1,6 +1,6 @@
 """Corrections that suit any Python, and those for picking one label out of many."""
 
-from forest_kata.exercises.common.mending import TEST, TRUTH, VALUE, Rewrite
+from forest_kata.exercises.common.mending import BEFORE, TEST, TRUTH, VALUE, Rewrite
 
 ANYWHERE = [
     Rewrite("wrong_comparison", 1, "A < B", "A <= B | A > B"),
@@ -57,6 +57,7 @@ ANYWHERE = [
     Rewrite("wrong_collection", 2, "np.empty(A)", "[None] * A"),
     Rewrite("wrong_collection", 2, "np.zeros(A, *R)", "np.zeros(A, dtype=object)"),
     Rewrite("wrong_collection", 2, "np.empty(A, *R)", "np.empty(A, dtype=object)"),
+    Rewrite("changes_arguments", 1, BEFORE, "N = N.copy()", near=r"\.(sort|shuffle|reverse)\("),
     Rewrite("in_place_gives_none", 1, "A.shuffle(B)", "A.permutation(B)"),
     Rewrite("in_place_gives_none", 1, "A.sort(*R)", "sorted(A, *R)", near="="),
     Rewrite("in_place_gives_none", 1, "A.append(B)", "A + [B]", near="="),
