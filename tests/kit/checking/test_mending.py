@@ -28,6 +28,16 @@ OWN_DRAW = """
 def draw(d, k, rng):
     return list(range(d)) if k is None else sorted(np.random.choice(d, k, replace=False).tolist())
 """
+STALE_CUT = """\
+    feature, most = None, 0
+    for j in features:
+        threshold, gain = best_split(X[:, j], y)
+        if gain > most:
+            feature, most = j, gain
+    if feature is None:
+        return {"value": majority(y)}
+"""
+MASK_AT = RIGHT.index("    left = X[")
 ALL_COLUMNS = RIGHT[RIGHT.index("    features = list(") : RIGHT.index("    splits = ")]
 
 
@@ -83,6 +93,11 @@ def test_a_crash_gets_its_line_though_no_edit_mends_the_rest():
 def test_a_bug_in_a_helper_is_one_bug_and_lies_in_the_helper():
     code = changed(("majority(y)", "commonest(y)"), ("[majority(", "[commonest(")) + OWN_MAJORITY
     assert found(code) == [("leaf_holds_position", "return np.argmax(counts)")]
+
+
+def test_the_last_columns_threshold_is_blamed_where_it_is_used():
+    [(name, line)] = found(changed((RIGHT[RIGHT.index("    splits = ") : MASK_AT], STALE_CUT)))
+    assert (name, "<= threshold" in line) == ("threshold_of_other_feature", True)
 
 
 def test_a_helper_may_rename_max_features():

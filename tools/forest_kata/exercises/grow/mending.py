@@ -44,6 +44,9 @@ REWRITES = [
     Rewrite("not_a_column", 1, "A[:][B]", "A[:, B]"),
     Rewrite("not_a_column", 1, "A[B, :]", "A[:, B]"),
     Rewrite("not_a_column", 2, "A[:, B]", "A[B]"),
+    Rewrite(
+        "threshold_of_other_feature", 2.5, BEFORE, "M = best_split(X[:, N], y)[0]", near=r"\] ?<"
+    ),
     Rewrite("not_a_column", 2, "best_split(A, B)", "best_split(A[:, N], B)"),
     Rewrite("not_a_column", 3, "A <= B", "A[:, N] <= B | A[N] <= B"),
     Rewrite("depth_in_wrong_place", 1, "grow(A, B, C, D)", "grow(A, B, C, depth=D)"),
