@@ -1,4 +1,7 @@
-"""The helpers that you are given. Read them; there is nothing to change here."""
+"""The helpers that you are given. Read their docstrings; there is nothing to change here.
+
+The code is tuned for speed. In the stage `split` you can write plain versions of your own.
+"""
 
 from collections import Counter
 from math import isnan
@@ -12,6 +15,7 @@ Label = Any  # anything sortable: 0, -3, 2.5, "oak"
 Tree = dict[str, Any]  # a leaf or a split, as kata/predict_tree.py describes
 
 NO_GAIN = 1e-12  # a gain this small counts as none
+_LONG, _FEW_LABELS = 80, 32  # from this many rows on, with no more labels, NumPy is the quicker
 
 
 def gini(y: ArrayLike) -> float:
@@ -54,31 +58,60 @@ def best_split(x: ArrayLike, y: ArrayLike) -> tuple[float | None, float]:
             f"best_split() takes one column and its labels, not shapes {x.shape} and {y.shape}"
         )
     order = x.argsort()
-    values, labels, n = x[order].tolist(), y[order].tolist(), len(x)
+    values, labels, n = x[order], y[order], len(x)
     if n and isnan(values[-1]):  # NaN sorts last
         raise ValueError("best_split() cannot cut a column that holds NaN")
+    if n >= _LONG and len(kinds := np.unique(labels)) <= _FEW_LABELS:
+        squares, cuts = _best_cuts_at_once(values, labels, kinds)
+    else:
+        squares, cuts = _best_cuts_in_turn(values.tolist(), labels.tolist())
 
-    # Move the rows from the right side to the left, one by one. A side's Gini impurity is
-    # 1 - squares / size**2, where squares is the sum of its squared label counts.
-    total = Counter(labels)
-    moved = dict.fromkeys(total, 0)
-    squares = sum(c * c for c in total.values())
-    left_squares, right_squares = 0, squares
     best_gain, best_cut = NO_GAIN, 0
-    for cut, label in enumerate(labels[:-1], start=1):
-        count = moved[label]
-        moved[label] = count + 1
-        left_squares += 2 * count + 1  # (c + 1)**2 - c**2
-        right_squares -= 2 * (total[label] - count) - 1
-        if values[cut - 1] < values[cut]:
-            # Whole numbers and one division, so that equal gains are equal floats.
-            sizes = cut * (n - cut)
-            both = left_squares * (n - cut) + right_squares * cut
-            gain = (both * n - squares * sizes) / (sizes * n * n)
-            if gain > best_gain:
-                best_gain, best_cut = gain, cut
+    for cut, left, right in cuts:
+        # Whole numbers and one division, so that equal gains are equal floats.
+        sizes = cut * (n - cut)
+        gain = ((left * (n - cut) + right * cut) * n - squares * sizes) / (sizes * n * n)
+        if gain > best_gain:
+            best_gain, best_cut = gain, cut
     if not best_cut:
         return None, 0.0
-    low, high = values[best_cut - 1], values[best_cut]
+    low, high = values.item(best_cut - 1), values.item(best_cut)
     middle = low / 2 + high / 2  # halving first cannot overflow
     return (middle if low <= middle < high else low), best_gain
+
+
+# A side's impurity is 1 - squares / size**2, where squares is the sum of its squared label counts.
+# So the best cut has the largest purity, left / cut + right / (n - cut), in the sides' squares.
+# Both searches give the whole's squares, and (cut, left, right) for each cut within rounding of it.
+_Cuts = tuple[int, list[tuple[int, int, int]]]
+_WITHIN_ROUNDING = 1 - 1e-14
+
+
+def _best_cuts_in_turn(values: list[float], labels: list[Label]) -> _Cuts:
+    """Moves the rows from the right side to the left, one by one."""
+    total, n = Counter(labels), len(labels)
+    moved = dict.fromkeys(total, 0)
+    squares = sum(c * c for c in total.values())
+    left, right, best, cuts = 0, squares, 0.0, []
+    for cut in range(1, n):
+        count = moved[label := labels[cut - 1]]
+        moved[label] = count + 1
+        left += 2 * count + 1  # (c + 1)**2 - c**2
+        right -= 2 * (total[label] - count) - 1
+        if values[cut - 1] < values[cut]:
+            purity = left / cut + right / (n - cut)
+            if purity * _WITHIN_ROUNDING > best:
+                best, cuts = purity, [(cut, left, right)]
+            elif purity > best * _WITHIN_ROUNDING:
+                cuts.append((cut, left, right))
+    return squares, cuts
+
+
+def _best_cuts_at_once(values: Array, labels: Array, kinds: Array) -> _Cuts:
+    n = len(labels)
+    counts = (labels == kinds[:, None]).cumsum(axis=1, dtype=np.int64)
+    moved, total, cut = counts[:, :-1], counts[:, -1:], np.arange(1, n)
+    left, right = (moved**2).sum(axis=0), ((total - moved) ** 2).sum(axis=0)
+    purity = (left / cut + right / (n - cut)) * (values[:-1] < values[1:])
+    best = np.flatnonzero(purity > purity.max() * _WITHIN_ROUNDING).tolist()
+    return int((total**2).sum()), [(at + 1, left.item(at), right.item(at)) for at in best]

@@ -9,16 +9,14 @@ from forest_kata.testing import rule, shipped, statistics, winner, your_forest, 
 @pytest.mark.timeout(300)
 def test_fewer_features_decorrelate_the_trees(yours):
     """Trees that see one feature at each split agree less than trees that see all six."""
-    measured = []
-    for max_features in (6, 1):
-        forest = your_forest(yours, shipped("twins"), max_features, trees=100)
-        assert yours.broken_rule_so_far() is None
+    forests = [your_forest(yours, shipped("twins"), features, trees=100) for features in (6, 1)]
+    assert yours.broken_rule_so_far() is None
+    for forest in forests:
         by_row = forest.held_out_predictions.T.tolist()
         assert your_votes(yours, forest) == [winner(votes) for votes in by_row]
-        measured.append(statistics(forest))
-    bagging, random_forest = measured
+    bagging, random_forest = map(statistics, forests)
 
     # Which forest errs less is partly luck, so that is shown to you but not tested.
     assert random_forest.correlation < bagging.correlation
     assert max(random_forest.root_features) < max(bagging.root_features)
-    yours.statistics += measured
+    yours.statistics += [bagging, random_forest]

@@ -24,19 +24,40 @@ def exact_gini(labels):
     return 1 - sum(Fraction(labels.count(label), len(labels)) ** 2 for label in set(labels))
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
-@given(st.lists(st.tuples(st.integers(-4, 4), st.sampled_from("abc")), min_size=1, max_size=25))
-def test_best_split_is_the_definition_in_exact_arithmetic(rows):
-    x, y = map(list, zip(*rows, strict=True))
-    expected, most = (None, 0.0), 0
+def exact_best_split(x, y):
+    rows, expected, most = list(zip(x, y, strict=True)), (None, 0.0), 0
     for low, high in pairwise(sorted(set(x))):
         sides = [b for a, b in rows if a <= low], [b for a, b in rows if a > low]
         gain = exact_gini(y) - sum(Fraction(len(s), len(y)) * exact_gini(s) for s in sides)
         if gain > most:
             expected, most = ((low + high) / 2, float(gain)), gain
-    assert best_split(x, y) == expected
+    return expected
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.lists(st.tuples(st.integers(-4, 4), st.sampled_from("abc")), min_size=1, max_size=25))
+def test_best_split_is_the_definition_in_exact_arithmetic(rows):
+    x, y = map(list, zip(*rows, strict=True))
+    assert best_split(x, y) == exact_best_split(x, y)
     assert gini(y) == pytest.approx(float(exact_gini(y)))
     assert majority(y) == min(y, key=lambda label: (-y.count(label), label))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_long_columns_are_cut_as_exactly_as_short_ones(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.integers([3, 12, 500][seed % 3], size=200).tolist()
+    y = rng.choice([["a", "b"], [0.5, 2, -1], list(range(40)), [7]][seed % 4], 200).tolist()
+    assert best_split(x, y) == exact_best_split(x, y)
+
+
+def test_ties_stay_exact_at_100_000_rows():
+    half = np.random.default_rng(0).random(50_000) < np.linspace(0.2, 0.8, 50_000)
+    y = np.concatenate([half, half[::-1]])  # so every cut ties with its mirror image
+    x = np.arange(len(y))
+    threshold, gain = best_split(x, y)
+    assert threshold < 50_000
+    assert best_split(x > threshold, y) == best_split(x > 99_999 - threshold, y) == (0.5, gain)
 
 
 @pytest.mark.parametrize(

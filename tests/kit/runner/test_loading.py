@@ -105,7 +105,7 @@ def test_given_keeps_added_helpers_but_not_edited_ones():
     }
     assert reply(files).value == [2, 0]
     assert notes_on(solution_of(files)) == [
-        "Your given.py has a changed majority. The kit's own is used."
+        "The kit's own majority is used. Your given.py has another."
     ]
 
 

@@ -20,7 +20,7 @@ def notes_on(solution: Solution) -> list[str]:
         more = f" and {len(places) - PLACES_SHOWN} more" * (len(places) > PLACES_SHOWN)
         notes.append(f"Not run, as no function needs it: {'; '.join(map(str, short))}{more}.")
     if edited := _edited_helpers(solution):
-        notes.append(f"Your given.py has a changed {' and '.join(edited)}. The kit's own is used.")
+        notes.append(f"The kit's own {' and '.join(edited)} is used. Your given.py has another.")
     return notes
 
 

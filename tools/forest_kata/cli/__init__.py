@@ -3,6 +3,7 @@
 A command's module imports nothing heavy at its top, so that --help is instant.
 """
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -31,6 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = _parse((sys.argv[1:] if argv is None else argv) or ["watch"])
     # The checker's arrays are small, and a pool of BLAS threads only slows NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)  # or it keeps rescanning pytest's modules and the checker's caches
     try:
         if options.command in _RUN_CODE:
             from forest_kata.runner.sandbox import warm_up

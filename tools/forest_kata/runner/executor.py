@@ -62,6 +62,10 @@ class Executor:
         # Code that wrongly uses the global generators should still fail the same way each time.
         random.seed(0)
         np.random.seed(0)
+        # Parsed now, while the checker is still starting pytest.
+        for function in solution.written:
+            if function in solution.homes:
+                solution.source_of(function).outline.needed([function])
 
     def close(self) -> None:
         self._patched = None

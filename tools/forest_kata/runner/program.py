@@ -31,8 +31,9 @@ class Program:
         self._fatal_in_a_row: Counter[str] = Counter()
 
     def load_afresh(self) -> None:
-        """Load the code afresh at the next call, so that no earlier call has left a trace."""
-        self._loaded.clear()
+        """So that no earlier call leaves a trace. A worker does it while we carry on."""
+        self.runners[0].load(self.solution)
+        self._loaded = {self.runners[0]: set()}
 
     def supplying(self, functions: Collection[str]) -> "Program":
         """With the reference's version of these functions in place of its own."""

@@ -37,6 +37,7 @@ class WatchScreen:
     def __enter__(self) -> Self:
         self._lock = threading.RLock()
         self._size = self.console.size
+        self._body: list[list[Segment]] = []
         self._live = Live(console=self.console, screen=True, auto_refresh=False)
         self._live.start()
         return self
@@ -46,10 +47,14 @@ class WatchScreen:
 
     def update(self, **changes: Any) -> None:
         with self._lock:
-            if changes and all(getattr(self, name) == new for name, new in changes.items()):
+            changed = {name for name, new in changes.items() if getattr(self, name) != new}
+            if changes and not changed:
                 return
             vars(self).update(changes)
             self._size = self.console.size
+            # Laying the report out takes as long as a tenth of a check, so it is kept.
+            if not changes or changed - {"checking", "scroll", "banner"}:
+                self._body = [line for part in self._parts() for line in (*self._lines(part), [])]
             self._live.update(self._page(), refresh=True)
 
     def scroll_by(self, lines: int) -> None:
@@ -61,7 +66,7 @@ class WatchScreen:
 
     def _page(self) -> RenderableType:
         top = self._lines(self.banner) if self.banner else []
-        body = [line for part in self._parts() for line in (*self._lines(part), [])][:-1]
+        body = self._body[:-1]
         room = max(1, self._size.height - len(top) - 1)
         self.scroll = min(self.scroll, max(0, len(body) - room))
         shown = body[self.scroll : self.scroll + room]
@@ -85,8 +90,7 @@ class WatchScreen:
                 yield Text(f"{tick} You passed stage {', '.join(names)}!", "bold green")
             yield from self.hints[-1:]
             yield from rest
-            if not self.checking:
-                yield next_steps(self.report, self.target, watching=True)
+            yield next_steps(self.report, self.target, watching=True)
 
     def _list(self, report: Report) -> RenderableType:
         grid = Table.grid(padding=(0, 2))
