@@ -23,6 +23,8 @@ from variants import sandbox
 
 GROW_START = "    X, y = np.asarray(X), np.asarray(y)\n"
 NO_SUBSETS = (re.search(r"    if max_features is not None:\n( {8}.*\n)+", RIGHT)[0], "")
+NO_GUARD = (re.search(r" {8}if rng is None.*\n.*\n", RIGHT)[0], "")
+ALWAYS_DRAWS = "    features = sorted(rng.choice(len(features), max_features, replace=False))\n"
 BUGS = [
     TIE_BUG,
     ("depth >= max_depth", "depth > max_depth"),
@@ -80,6 +82,18 @@ def costs(code):
 )
 def test_one_bug_has_one_cost(edit, bug):
     assert costs(changed(edit)) == [bug]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [NO_GUARD, ("max_features, rng, depth + 1)", "depth + 1, rng)")],
+        [(NO_SUBSETS[0], ALWAYS_DRAWS)],
+    ],
+)
+def test_a_draw_is_never_mended_away_and_then_missed(edits):
+    [(_, cost)] = costs(changed(*edits))
+    assert cost == 10
 
 
 def test_a_skipped_stage_earns_nothing_and_blames_no_other_function():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from forest_kata.checking.mending.claims import with_more
 from forest_kata.checking.mending.proof import Proof, mend
 from forest_kata.checking.report import Bug, Report
 from forest_kata.checking.stage import run_stage
@@ -34,7 +35,7 @@ class BugFinder:
                 proof = self._mend(failure) if (rounds := rounds + 1) <= MAX_ROUNDS else None
                 if proof:
                     self._program = Program(proof.solution, self._program.runners)
-                    self._bugs, self._proven = self._bugs + proof.bugs, proof.passed
+                    self._bugs, self._proven = with_more(self._bugs, proof.bugs), proof.passed
                     yield tuple(self._bugs)
                 if proof is None or proof.is_partial:
                     rest = run_stage(stage, self._program, self._report.seed, to_the_end=True)

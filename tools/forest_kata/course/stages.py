@@ -72,7 +72,7 @@ EXERCISE_OF = {
 EXERCISES = tuple(dict.fromkeys(stage.exercise for stage in STAGES.values()))
 
 HINTS: dict[str, tuple[str, ...]] = {
-    "accident": tuple(_COURSE["accident_hints"]),
+    **{topic: tuple(hints) for topic, hints in _COURSE["hints"].items()},
     **{f"stage {stage.id}": stage.hints for stage in STAGES.values()},
     **{rule.id: rule.hints for rule in RULES.values()},
 }

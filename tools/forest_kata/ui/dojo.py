@@ -20,7 +20,8 @@ _LIGHTS: dict[Light, tuple[str, str]] = {
 
 def dojo_banner(console: Console, dojo: Dojo, notice: str) -> Text:
     swapping = dojo.turn > 0 and dojo.elapsed - dojo.turn_began < SWAP_SECONDS
-    state = "PAUSED" if dojo.paused else "SWAP SEATS!" if swapping else f"Turn {dojo.turn + 1}"
+    state = "SWAP SEATS!" if swapping and not dojo.paused else f"Turn {dojo.turn + 1}"
+    state += ", PAUSED" if dojo.paused else ""
     seats = [
         f"{role}: {dojo.name(n)}"
         for n, role in enumerate(["Driver", "Navigator"][: len(dojo.names)])

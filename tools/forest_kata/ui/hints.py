@@ -27,11 +27,13 @@ def hint_count(bug: Bug) -> int:
 def next_hints(workspace: Path, bug: Bug) -> list[Text]:
     """The hints seen so far, and one more if there is one."""
     topic, seen = _topic(bug), recall(workspace, "hints")
-    before = seen.get(topic)
+    this_bug = f"{bug.title}: {bug.place.text}" if bug.place else bug.failure.kind
+    is_same_bug = seen.get("last asked") == this_bug
+    # Crashes share their hints but not their cause, so each begins again with the question.
+    before = seen.get(topic) if is_same_bug or topic != "accident" else None
     count = min(3, max(before, 0) + 1) if isinstance(before, int) else 1
     # Hints seen for another bug must not make this one's edit the answer to a first request.
-    this_bug = f"{bug.title}: {bug.place.text}" if bug.place else ""
-    shows_edit = bug.mended and before == 3 and seen.get("last asked") == this_bug
+    shows_edit = bug.mended and before == 3 and is_same_bug
     store(workspace, "hints", seen | {topic: count, "last asked": this_bug})
     hints = [*HINTS[topic], bug.mended] if shows_edit else HINTS[topic][:count]
     return [
@@ -44,6 +46,8 @@ def _topic(bug: Bug) -> str:
     known = bug.known
     if bug.failure.not_started or (known and known.id in _NOT_BEGUN and not bug.place):
         return f"stage {bug.stage}"
+    if known and known.hints:
+        return known.hints
     if bug.failure.crash and not (known and known.rule):
         return "accident"
     return known.rule if known and known.rule else bug.rules[0]

@@ -32,7 +32,7 @@ def problem_parts(report: Report, bug: Bug) -> Iterator[RenderableType]:
     has_company = sum(other.function == bug.function for other in report.bugs_due) > 1
     is_as_seen = any(map(failure.is_like, report[bug.stage].failures))
     yield labelled(
-        ("Rule", failure.title if call or not failure.crash else ""),
+        ("Rule", "" if failure.crash else failure.title),  # any test would have met a crash
         ("Call", call),
         ("Problem", failure.message),
         ("Got", failure.got),

@@ -21,8 +21,18 @@ def candidates(code: Code, mending: Mending) -> list[Edit]:
         ]
         for edits, elsewhere in ((rewritten(code, scope, mending.rewrites), 1), (general, 2.5)):
             for edit in edits:
+                if _undoes_later_work(code, edit, mending):
+                    continue
                 rank = edit.rank + 2 * code.orphans(edit.splices)
                 rank *= 1 if subject.search(code.lines[edit.line - 1]) else elsewhere
                 if edit.splices not in found or rank < found[edit.splices].rank:
                     found[edit.splices] = edit._replace(rank=rank)
     return sorted(found.values(), key=lambda edit: edit.rank)
+
+
+def _undoes_later_work(code: Code, edit: Edit, mending: Mending) -> bool:
+    """Deleting it would pass this stage, and the author would then be charged for its absence."""
+    if not mending.later_work or edit.bug == "wrong_variable":
+        return False
+    lost = code.words_lost(edit.splices)
+    return sum(lost[word] for word in mending.later_work) > 0

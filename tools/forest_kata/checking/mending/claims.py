@@ -33,6 +33,17 @@ def distinct(code: Code, found: Sequence[tuple[Edit, Bug]]) -> list[Bug]:
     return [replace(bug, mended=_difference(code, edits)) for bug, edits in edits_of.items()]
 
 
+def with_more(bugs: Sequence[Bug], found: Sequence[Bug]) -> list[Bug]:
+    """Adds a later round's bugs. One that repeats an earlier mistake only adds to its edit."""
+    bugs = list(bugs)
+    for bug in found:
+        if first := next((old for old in bugs if old.place and _are_one(old, bug)), None):
+            bugs[bugs.index(first)] = replace(first, mended=f"{first.mended}\n{bug.mended}")
+        else:
+            bugs.append(bug)
+    return bugs
+
+
 def _more_telling(by_edit: KnownBug, by_behaviour: KnownBug | None, crashed: bool) -> KnownBug:
     if by_behaviour is None or by_behaviour.vague or by_edit.sure:
         return by_edit
@@ -44,6 +55,7 @@ def _more_telling(by_edit: KnownBug, by_behaviour: KnownBug | None, crashed: boo
 
 def _are_one(bug: Bug, other: Bug) -> bool:
     same_name = bug.known == other.known and not (bug.known and bug.known.vague)
+    same_name = same_name and bug.function == other.function
     return same_name or (bug.place, bug.rules) == (other.place, other.rules)
 
 

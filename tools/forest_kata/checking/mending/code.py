@@ -124,8 +124,10 @@ class Code:
         """Whether it is no placeholder, and does more with one of these than hand it on."""
         if not self.scopes:  # it is a lambda, say, or Python cannot read it
             return True
-        if not parameters:
-            return sum(isinstance(p, ast.expr) for s in self.scopes for p in s.parts) > PLACEHOLDER
+        size = sum(isinstance(part, ast.expr) for scope in self.scopes for part in scope.parts)
+        return self._works_with(parameters) if parameters else size > PLACEHOLDER
+
+    def _works_with(self, parameters: Sequence[str]) -> bool:
         own = {scope.node.name: scope.node.args.args for scope in self.scopes}
         for scope in self.scopes:
             calls = [
@@ -208,13 +210,16 @@ class Code:
         """Whether a variable loses its last use, or a helper any. The bug is likelier in that."""
         if any(splice.text == "pass" for splice in splices):
             return False
-        gone = Counter(re.findall(r"\w+", " ".join(self.text[s.start : s.end] for s in splices)))
-        gone.subtract(re.findall(r"\w+", " ".join(splice.text for splice in splices)))
         helpers = {scope.node.name for scope in self.scopes} - {self.function}
         return any(
             0 < self.reads[name] <= count or (count > 0 and name in helpers)
-            for name, count in gone.items()
+            for name, count in self.words_lost(splices).items()
         )
+
+    def words_lost(self, splices: Sequence[Splice]) -> Counter[str]:
+        lost = Counter(re.findall(r"\w+", " ".join(self.text[s.start : s.end] for s in splices)))
+        lost.subtract(re.findall(r"\w+", " ".join(splice.text for splice in splices)))
+        return lost
 
     @cached_property
     def reads(self) -> Counter[str]:

@@ -42,7 +42,7 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
         if absence.kind != "missing" or not absence.detail or failure.not_started:
             return None
         code, edit = renaming(solution, absence.detail, function)
-        return _Prover(code, program, failure, seed, stages).by_one_edit([edit], must_pass=True)
+        return _Prover(code, program, failure, seed, stages).first_passing([edit])
     code = Code(solution, function)
     too_long = sum(each.last - each.first for each in code.statements) > MAX_CODE_LINES
     # Mending corrects what was written. It never writes what was not.
@@ -50,7 +50,8 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
         return None
     prover = _Prover(code, program, failure, seed, stages)
     if failure.crash and failure.crash.kind == "syntax":
-        return prover.by_one_edit(syntax_corrections(code)[:MAX_PROOFS], must_pass=False)
+        edits = syntax_corrections(code)[:MAX_PROOFS]
+        return (prover.first_passing(edits) or prover.taking(edits[0])) if edits else None
     return prover.by_search(mending)
 
 
@@ -62,11 +63,11 @@ class _Prover:
     seed: int
     stages: list[Stage]
 
-    def by_one_edit(self, edits: Sequence[Edit], must_pass: bool) -> Proof | None:
-        """For a line that is known to be wrong: the first edit that passes, or else the first."""
-        passing = (edit for edit in edits if not self._failure_with((edit,)))
-        if (edit := next(passing, None if must_pass else next(iter(edits), None))) is None:
-            return None
+    def first_passing(self, edits: Sequence[Edit]) -> Proof | None:
+        return next((self.taking(e) for e in edits if not self._failure_with((e,))), None)
+
+    def taking(self, edit: Edit) -> Proof:
+        """For a line that is known to be wrong."""
         return Proof(self.code.edited([edit]), [bug_of(self.code, edit, self.failure, None)])
 
     def by_search(self, mending: Mending) -> Proof | None:
@@ -85,7 +86,7 @@ class _Prover:
             is_named = name and name != mending.not_begun and not known_bugs()[name].symptom
             if is_named and (proof := self._proof(edits, {failure.test for failure in failures})):
                 return proof
-        return self.by_one_edit(search.crash_mends()[:1], must_pass=False)
+        return next(map(self.taking, search.crash_mends()), None)
 
     def _proof(self, edits: Edits, skip: Collection[str] = ()) -> Proof | None:
         """Undoing one edit leaves a program with one bug, whose failure is that bug's evidence."""

@@ -16,6 +16,8 @@ class KnownBug:
     why: str
     rule: str | None = None
     """The rule that it breaks. Without one, that of the first test that it fails."""
+    hints: str | None = None
+    """A topic under [hints] in course.toml, where its rule's hints would not fit."""
     slip: bool = False
     """It stops everything, and yet shows no misunderstanding."""
     vague: bool = False

@@ -98,6 +98,8 @@ class Mending:
     """Besides those that suit any Python."""
     subject: Sequence[str] = ()
     """The parameters that it is about, if it shares its function with an earlier exercise."""
+    later_work: Sequence[str] = ()
+    """The `subject` of a later exercise in the same function."""
     suspects: Mapping[str, str] = field(default_factory=dict)
     """For a kind of failure, a regular expression for the lines to try first."""
     stages: Sequence[str] = ()

@@ -39,6 +39,13 @@ REWRITES = [
     Rewrite("rounding_taken_for_gain", 3, "A <= 0", "A <= 1e-12"),
     Rewrite("grow_equal_goes_right", 0.9, "A[:, B] < C", "A[:, B] <= C"),
     Rewrite("rng_without_subsets", 0.9, TEST, "max_features is not None", near="rng"),
+    Rewrite(
+        "draws_without_max_features",
+        1.5,
+        VALUE,
+        "range(X.shape[1]) if max_features is None else A",
+        near=r"^(?!.*grow).*(rng|random)\.",
+    ),
     Rewrite("pair_misread", 1, "best_split(*R)", "best_split(*R)[0] | best_split(*R)[1]"),
     Rewrite("not_a_column", 1, "A[B]", "A[:, B]", near=r"X|<|>|split"),
     Rewrite("not_a_column", 1, "A[:][B]", "A[:, B]"),
@@ -50,6 +57,13 @@ REWRITES = [
     Rewrite("not_a_column", 2, "best_split(A, B)", "best_split(A[:, N], B)"),
     Rewrite("not_a_column", 3, "A <= B", "A[:, N] <= B | A[N] <= B"),
     Rewrite("depth_in_wrong_place", 1, "grow(A, B, C, D)", "grow(A, B, C, depth=D)"),
+    Rewrite(
+        "depth_in_wrong_place",
+        0.8,
+        "grow(A, B, C, depth + 1, D, *R)",
+        "grow(A, B, C, max_features, rng, depth + 1)",
+    ),
+    Rewrite("depth_in_wrong_place", 0.8, "grow(A, B, C, D, depth + 1)", ONWARDS),
     Rewrite("depth_not_increased", 1, "grow(*R)", "grow(*R, depth=depth + 1)"),
     Rewrite("wrong_arguments", 2.5, "grow(A, B, *R)", ONWARDS),
     Rewrite("wrong_arguments", 3, "grow(A, B, *R)", "grow(A, B[N], *R) | grow(A[N], B, *R)"),
@@ -138,4 +152,11 @@ def trials() -> list[Trial]:
     return [Trial(case, GrowModel()(case)) for case in sorted(small, key=lambda case: case.X.size)]
 
 
-MENDING = Mending(trials, REWRITES, suspects=SUSPECTS, stages=("grow", "gini"), patience=9000)
+MENDING = Mending(
+    trials,
+    REWRITES,
+    later_work=("max_features", "rng"),
+    suspects=SUSPECTS,
+    stages=("grow", "gini"),
+    patience=9000,
+)
