@@ -29,6 +29,8 @@ COMMANDS = {
     "dojo": "Do the kata as a group.",
     "quiz": "Predict, then see it measured.",
     "lab": "Experiment with your forest.",
+    "handout": "Make a folder for students, with no solutions.",
+    "rubric": "Print the rules, points and costs.",
     "gradescope": "Build a Gradescope autograder.",
 }
 
@@ -74,6 +76,9 @@ for name, summary in COMMANDS.items():
 
     command.__doc__ = summary
     nox.session(name=name)(command)
+
+
+# The rest is for working on the kit, and is left out of a handout.
 
 
 @nox.session

@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+FORMAT = 1
+"""Of every stored file, and of all printed JSON."""
+
 
 def write_whole(path: Path, content: bytes) -> None:
     """Afterwards the file holds all of `content`, or else what it held before."""

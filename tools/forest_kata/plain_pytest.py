@@ -9,7 +9,7 @@ import pytest
 from forest_kata.checking.check import check
 from forest_kata.checking.snippet import call_text
 from forest_kata.checking.stage import YoursPlugin, explain
-from forest_kata.course.paths import SOLUTIONS
+from forest_kata.course.paths import SOLUTIONS, require_solutions
 from forest_kata.course.stages import STAGES, Stage, prerequisites
 from forest_kata.errors import KataError
 from forest_kata.exercises.common.case import Failure
@@ -108,6 +108,8 @@ class _Stages(YoursPlugin):
     def _solution(self) -> Solution:
         path = SOLUTIONS if self._option("solutions") else self._option("solution")
         try:
+            if self._option("solutions"):
+                require_solutions("test the reference")
             return read_solution(path.absolute() if path else self._config.rootpath)
         except KataError as error:
             pytest.exit(str(error))

@@ -61,8 +61,9 @@ def test_every_student_gets_a_row(kata, tmp_path):
     assert len(feedback["shouts"]) < 20_000
     assert "\x1b" not in done.stdout + "".join(feedback.values())
     assert float(rows["Zoë"]["forest_correlation"]) < float(rows["Zoë"]["bagging_correlation"])
-    for words in ("=1+1 [red]", "1  Endless recursion", "Confined"):
+    for words in ("=1+1 [red]", "1  Endless recursion", "docs/lesson.md#2-grow", "Confined"):
         assert words in done.stdout
+    assert done.stdout.startswith("To look at by hand")
     assert "NOT stopped" not in done.stdout
 
 

@@ -15,7 +15,7 @@ from handins import TIE_BUG, changed, write
 @pytest.mark.skipif(os.name == "nt", reason="the scripts are for Gradescope's Linux")
 def test_run_autograder_writes_results(kata, tmp_path):
     write(tmp_path, {"pyproject.toml": "[tool.forest-kata.points]\nfeature_ties = 14"})
-    assert kata("gradescope", "--seed", "3").returncode == 0
+    assert kata("gradescope", "--seed", "3", "--hide").returncode == 0
     root = tmp_path / "autograder"
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         archive.extractall(root / "source")
@@ -36,6 +36,7 @@ def test_run_autograder_writes_results(kata, tmp_path):
     assert results["score"] == sum(test["score"] for test in tests) == 96
     assert sum(test["max_score"] for test in tests) == 110
     assert {part["output_format"] for part in (results, *tests)} == {"text"}
+    assert {part["visibility"] for part in (results, *tests)} == {"after_published"}
     [charged] = [test for test in tests if test["score"] < test["max_score"]]
     assert charged["status"] == "failed"
     assert "highest index" in charged["output"]

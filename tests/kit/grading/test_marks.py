@@ -12,7 +12,8 @@ from forest_kata.errors import KataError
 from forest_kata.grading.examine import examine
 from forest_kata.grading.grade import grade_of
 from forest_kata.grading.intake.submissions import Submission
-from forest_kata.grading.likeness import likeness_flags, shapes_of
+from forest_kata.grading.likeness import copies_of_reference, peer_flags, shapes_of
+from forest_kata.grading.review import reasons_to_look
 from forest_kata.grading.settings import find_settings, settings_from
 from forest_kata.grading.setup import Setup
 from forest_kata.runner.solution import assemble
@@ -25,6 +26,15 @@ GROW_START = "    X, y = np.asarray(X), np.asarray(y)\n"
 NO_SUBSETS = (re.search(r"    if max_features is not None:\n( {8}.*\n)+", RIGHT)[0], "")
 NO_GUARD = (re.search(r" {8}if rng is None.*\n.*\n", RIGHT)[0], "")
 ALWAYS_DRAWS = "    features = sorted(rng.choice(len(features), max_features, replace=False))\n"
+OWN_SEARCH = """\
+    feature, most = None, 0
+    for j in features:
+        cut, gain = best_split(X[:, j], y)
+        if gain > most:
+            feature, threshold, most = j, cut, gain
+    if feature is None:
+        return {"value": majority(y)}
+"""
 BUGS = [
     TIE_BUG,
     ("depth >= max_depth", "depth > max_depth"),
@@ -57,7 +67,7 @@ def graded(code, **limits):
     report = examine(submission, Setup(settings, 0, sandbox()))
     grade = grade_of(report, settings.rubric)
     assert grade.score == 100 - sum(bug["cost"] for bug in grade.bugs)
-    sums = feedback_text(report, grade, settings.rubric).partition("-----")[0]
+    sums = feedback_text(report, settings.rubric).partition("-----")[0]
     assert grade.score == sum(map(float, re.findall(r"(?m)^ *(-?[\d.]+) ", sums)))
     return grade
 
@@ -117,7 +127,7 @@ def test_what_is_not_explained_asks_for_review():
 
 def test_a_librarys_trees_earn_nothing():
     grade = graded(changed((GROW_START, "    from sklearn.tree import DecisionTreeClassifier\n")))
-    assert (grade.score, grade.review) == (30, ["hands the work to a library's trees"])
+    assert (grade.score, grade.review[0]) == (30, "hands the work to a library's trees")
 
 
 def test_slow_code_runs_out_of_its_total_time():
@@ -134,18 +144,45 @@ def test_no_fix_lowers_a_mark(seed):
     assert all(marks[some - {bug}] >= marks[some] for some in subsets for bug in some), marks
 
 
+def solution(code):
+    return assemble([Source("a.py", code)])
+
+
 def test_likeness_sees_through_names_comments_and_layout():
     own = changed(TIE_BUG)
     disguised = own.replace("splits", "s").replace("X: Array", "X").replace(":\n", ":  # mine\n\n")
-    codes = {"a": RIGHT, "b": own, "c": disguised, "d": changed(NO_SUBSETS)}
-    shapes = [(name, shapes_of(assemble([Source("a.py", code)]))) for name, code in codes.items()]
-    short = "same as the reference: forest_predict, predict_tree"
-    assert likeness_flags(shapes) == [
-        ["same as the reference: forest_predict, grow, predict_tree"],
-        [short, "same grow as c"],
-        [short, "same grow as b"],
-        [short],
-    ]
+    codes = {"a": RIGHT, "b": own, "c": disguised, "d": changed(NO_SUBSETS), "e": RIGHT}
+    shapes = [(name, shapes_of(solution(code))) for name, code in codes.items()]
+    assert peer_flags(shapes) == [[], ["same grow as c"], ["same grow as b"], [], []]
+
+
+@pytest.mark.parametrize("edits", [[], [NO_GUARD], [NO_GUARD, (GROW_START, ""), ("splits", "s")]])
+def test_a_trimmed_copy_of_the_reference_is_flagged(edits):
+    assert copies_of_reference(solution(changed(*edits))) == ["same as the reference: grow"]
+
+
+def test_short_functions_and_ones_own_grow_are_not_flagged():
+    search = RIGHT[RIGHT.index("    splits = ") : RIGHT.index("    left = X[")]
+    own = changed((search, OWN_SEARCH), (NO_SUBSETS[0], ALWAYS_DRAWS), (GROW_START, ""))
+    assert copies_of_reference(solution(own)) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "reasons"),
+    [
+        (f"import matplotlib.pyplot as plt, math\n{RIGHT}plt.show()", []),
+        (f"{RIGHT}from kata.solutions import grow as theirs", ["imports the reference solution"]),
+        (changed((GROW_START, "    import pandas as pd\n")), ["grow needs pandas"]),
+        (
+            changed(("[majority(", "[mode(")) + "from helper import mode",
+            ["forest_predict needs scipy"],
+        ),
+    ],
+)
+def test_imports_that_a_person_should_see(code, reasons):
+    helper = Source("helper.py", "import pandas\nfrom scipy import stats\nmode = stats.mode")
+    work = assemble([Source("a.py", code), helper])
+    assert reasons_to_look(work, [], settings_from({}).rubric) == reasons
 
 
 def test_the_bonus_counts_only_when_asked():
@@ -161,6 +198,7 @@ def test_the_bonus_counts_only_when_asked():
         ("call-seconds = '2'", "call-seconds must be a number"),
         ("points = {split = -1}", "split must be a number, 0 or more"),
         ("points = ", "line 2"),
+        ("due = 2027-03-01", "due must be written like"),
         ("[tool.forest_kata]", "must be spelled"),
     ],
 )

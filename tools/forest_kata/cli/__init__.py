@@ -23,6 +23,8 @@ COMMANDS = {
     "dojo": "watch for a room: turns, a timer and a summary",
     "quiz": "predict first, then see it measured",
     "lab": "experiment with the forests that your code grows",
+    "handout": "make a folder for students, with no solutions",
+    "rubric": "print the rules, points and costs",
     "gradescope": "build a Gradescope autograder",
 }
 _RUN_CODE = ("watch", "check", "hint", "dojo", "quiz", "lab")

@@ -1,6 +1,6 @@
 """`check`: one verdict, or a row for each student of a class."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from forest_kata.cli.options import add_run_options, whole_number
@@ -17,18 +17,47 @@ def add_options(command: ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="a class's results (default: grades/NAME)")
     add("--layout", choices=LAYOUTS, default="auto", help="whose files are whose (default: auto)")
     add("--jobs", type=whole_number(1, 1024), metavar="N", help="graded at once (default: cores)")
+    add = command.add_argument_group("handing marks back").add_argument
+    add("--gradebook", type=Path, metavar="EXPORT.csv", help="the platform's sheet, to fill in")
+    add("--column", metavar="NAME", help="its column for the marks, if that is unclear")
+    add("--out-of", type=_points, metavar="N", help="that column's maximum, if it gives none")
+    add(
+        "--match",
+        type=_match,
+        action="append",
+        default=[],
+        metavar="ID=THEIRS",
+        help="a student's id in the sheet, or a group's ids with commas between; it is remembered",
+    )
+
+
+def _points(text: str) -> float:
+    if not 0 < (points := float(text.replace(",", "."))) < 1e6:
+        raise ArgumentTypeError("must be a number above 0")
+    return points
+
+
+def _match(text: str) -> tuple[str, list[str]]:
+    ours, _, theirs = text.rpartition("=")
+    if not ours:
+        raise ArgumentTypeError("must be like 1234=jsmith, or 1234=jsmith,mlopez for a group")
+    return ours, [id.strip() for id in theirs.split(",") if id.strip()]
 
 
 def run(options: Namespace) -> int:
     from forest_kata.cli.check_one import check_one
     from forest_kata.cli.target import own_target, read_paths, target_in
 
+    if (options.column or options.out_of or options.match) and not options.gradebook:
+        raise KataError("--column, --out-of and --match go with --gradebook EXPORT.csv")
     if not options.paths:
-        if options.out:
-            raise KataError("--out is for a class. Give the path of its submissions too.")
+        if options.out or options.gradebook:
+            raise KataError(
+                "--out and --gradebook are for a class. Give its submissions' path too."
+            )
         return check_one(own_target(options.solutions), options)
     download = read_paths(options.paths, options, options.layout)
-    if download.is_class or options.out:
+    if download.is_class or options.out or options.gradebook:
         from forest_kata.cli.check_class import check_class
 
         return check_class(download, options)

@@ -6,63 +6,78 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from forest_kata.cli.hand_back import hand_back
+from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
+from forest_kata.grading.adjustments import Override, adjusted, person_with, read_overrides
 from forest_kata.grading.batch import examine_all
 from forest_kata.grading.folder import GRADEBOOK, JSON, ResultsFolder, choose_folder, work_digest
 from forest_kata.grading.grade import Grade, grade_of
 from forest_kata.grading.intake.layouts import Download
 from forest_kata.grading.intake.submissions import Submission
-from forest_kata.grading.likeness import likeness_flags
+from forest_kata.grading.likeness import peer_flags
 from forest_kata.grading.settings import find_settings
 from forest_kata.grading.setup import Setup, set_up
+from forest_kata.grading.upload.sheets import read_sheet
 from forest_kata.runner.client import core_count
-from forest_kata.ui.classroom import grading_bar, print_class
+from forest_kata.ui.classroom import grading_bar, print_class, print_files
 from forest_kata.ui.console import make_console
-from forest_kata.ui.feedback import feedback_file, feedback_text
+from forest_kata.ui.feedback import feedback_file, feedback_text, without_heading
 from forest_kata.ui.gradebook import class_json, gradebook
 from forest_kata.ui.report import stage_file_notes
 
 
 def check_class(download: Download, options: Namespace) -> int:
+    require_solutions("grade a class")
     submissions = download.submissions
     if options.stage:
         raise KataError("--stage is for one solution. A class is graded on every stage.")
     if not any(submission.sources or submission.unread for submission in submissions):
         raise KataError(f"No Python file or notebook was found in {options.paths[0]}")
+    sheet = options.gradebook and read_sheet(options.gradebook, options.column, options.out_of)
     folder = choose_folder(options.paths, options.out, submissions)
     settings = find_settings(Path.cwd(), avoid=options.paths)
+    earlier = {grade.person: grade for grade in folder.earlier}
+    people = [*dict.fromkeys([*earlier, *(p for each in submissions for p in each.people)])]
+    overrides = read_overrides(folder.path, people, settings.rubric.max_score)
+    matches = {person_with(ours, people, "--match").id: theirs for ours, theirs in options.match}
     setup = set_up(settings, [*options.paths, folder.path], options.seed, options.unconfined)
-    digests = [work_digest(submission) for submission in submissions]
-    done = {work: saved for work in digests if (saved := folder.recall(setup.digest + work))}
-    reused = sum(
-        len(one.people) for one, work in zip(submissions, digests, strict=True) if work in done
-    )
-    waiting = {
-        work: one for work, one in zip(digests, submissions, strict=True) if work not in done
-    }
-    if waiting:
-        done |= _grade(waiting, folder, setup, options.jobs or core_count())
 
-    grades, kept = folder.merged(
-        _rows(submissions, [done[work][0] for work in digests], folder.earlier)
-    )
-    everyone = sorted(
-        grades + [_kept(grade, setup) for grade in kept], key=lambda g: (g.student.casefold(), g.id)
-    )
+    works = [work_digest(submission) for submission in submissions]
+    done = {work: saved for work in works if (saved := folder.recall(setup.digest + work))}
+    reused = sum(len(s.people) for s, work in zip(submissions, works, strict=True) if work in done)
+    if waiting := {w: s for w, s in zip(works, submissions, strict=True) if w not in done}:
+        done |= _grade(waiting, folder, setup, options.jobs or core_count())
+    new, kept = folder.merged(_rows(submissions, [done[work][0] for work in works], folder.earlier))
+    everyone = [
+        adjusted(row, earlier.get(row.person), overrides.get(row.person, Override()), settings)
+        for row in (*new, *(_kept(row, setup) for row in kept))
+    ]
+    new, kept = everyone[: len(new)], everyone[len(new) :]
+    everyone.sort(key=lambda row: (row.student.casefold(), row.id))
+
+    feedback = {row.feedback: feedback_file(row, done[row.work][1]) for row in new}
+    files: dict[str, bytes | None] = {name: text.encode() for name, text in feedback.items()}
+    for row in kept:
+        feedback[row.feedback] = text = folder.feedback_of(row)
+        if text and row.adjustment != earlier[row.person].adjustment:
+            feedback[row.feedback] = feedback_file(row, without_heading(text))
+            files[row.feedback] = feedback[row.feedback].encode()
+    uploads, to_settle = hand_back(everyone, feedback, sheet, matches, folder)
     whole = class_json(everyone, setup)
-    files = [(grade.feedback, feedback_file(grade, done[grade.work][1])) for grade in grades]
-    aside = folder.export(
-        [*files, (JSON, json.dumps(whole).encode()), (GRADEBOOK, gradebook(everyone, setup))]
-    )
+    files |= {JSON: json.dumps(whole).encode(), GRADEBOOK: gradebook(everyone, setup), **uploads}
+    aside = folder.export(files)
+
     notes = [*filter(None, [download.note]), *stage_file_notes(None)]
     if kept:
         notes.append(f"Rows kept from earlier runs: {len(kept)}.")
     if reused:
         notes.append(f"Grades taken from saved results: {reused}.")
     if options.json:
-        print(json.dumps(whole | {"notes": notes}))
+        print(json.dumps(whole | {"notes": notes + to_settle}))
     else:
-        print_class(make_console(), grades, setup, folder.path, notes, aside)
+        print_class(console := make_console(), new, setup, notes)
+        print_files(console, folder.path, aside, to_settle)
     return 0
 
 
@@ -76,7 +91,7 @@ def _grade(
             task = bar.add_task("", total=len(waiting))
             for work, result in results:
                 grade = replace(grade_of(result, setup.settings.rubric), work=work)
-                done[work] = grade, feedback_text(result, grade, setup.settings.rubric)
+                done[work] = grade, feedback_text(result, setup.settings.rubric)
                 if grade.status != "error":  # the next run tries those again
                     folder.save(setup.digest + work, *done[work])
                 bar.advance(task)
@@ -88,19 +103,25 @@ def _grade(
 
 def _rows(submissions: list[Submission], grades: list[Grade], earlier: list[Grade]) -> list[Grade]:
     """A row for each person, so one for each member of a group."""
-    people = {tuple(person) for submission in submissions for person in submission.people}
+    people = {person for submission in submissions for person in submission.people}
     shapes = [
         (one.people[0].name, grade.shapes) for one, grade in zip(submissions, grades, strict=True)
     ]
-    shapes += [(old.student, old.shapes) for old in earlier if (old.student, old.id) not in people]
-    rows = []
-    for submission, grade, alike in zip(submissions, grades, likeness_flags(shapes), strict=False):
+    shapes += [(old.student, old.shapes) for old in earlier if old.person not in people]
+    rows: list[Grade] = []
+    for submission, grade, alike in zip(submissions, grades, peer_flags(shapes), strict=False):
         unread = ["a file was not read"] if submission.unread else []
-        flags = [*submission.flags, *unread, *grade.flags, *alike]
-        for name, id in submission.people:
-            rows.append(
-                replace(grade, student=name, id=id, flags=flags, unread=[*submission.unread])
-            )
+        edited = [f"edited {', '.join(submission.edited_tests)}"] if submission.edited_tests else []
+        row = replace(
+            grade,
+            flags=[*submission.flags, *unread, *edited, *grade.flags, *alike],
+            review=[*grade.review, *edited],
+            unread=[*submission.unread],
+            platform=submission.origin.platform,
+            upload_as=submission.origin.feedback_path,
+            handed_in=submission.origin.time,
+        )
+        rows += (replace(row, student=name, id=id) for name, id in submission.people)
     return rows
 
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from forest_kata.course.dojo import Dojo
-from forest_kata.course.paths import find_workspace, short_path
+from forest_kata.course.paths import find_workspace, require_solutions, short_path
 from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.course.stubs import starting_text
 from forest_kata.course.workspace import rewrite
@@ -48,6 +48,8 @@ def run(options: Namespace) -> int:
 
 
 def _supply(workspace: Path, start: Stage) -> str:
+    if start.number > 1:
+        require_solutions("supply the earlier stages")
     texts = {stage.exercise: starting_text(stage.exercise, start) for stage in CORE}
     backup = rewrite(workspace, texts)
     notice = f"Started at stage {start.number}, {start.id}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
 from forest_kata.cli.options import whole_number
+from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole
 from forest_kata.grading.autograder import build_autograder
@@ -22,17 +23,20 @@ def add_options(command: ArgumentParser) -> None:
     add = command.add_argument
     add("file", nargs="?", type=Path, default=Path("autograder.zip"), help="default: %(default)s")
     add("--seed", type=whole_number(0, 2**32), default=0, metavar="N", help="draw other cases")
+    add("--hide", action="store_true", help="show results only once the marks are published")
     add("--run", type=Path, help=SUPPRESS)  # for the zip's own run_autograder
 
 
 def run(options: Namespace) -> int:
+    require_solutions("build an autograder")
     if options.run:
-        _grade_upload(options.run, options.seed)
+        _grade_upload(options.run, options.seed, options.hide)
         return 0
     if options.file.exists() and not _is_autograder(options.file):
         raise KataError(f"{options.file} exists and is not an autograder. Give another name.")
     settings = find_settings(Path.cwd())
-    build_autograder(options.file, settings, options.seed)
+    chosen = [f"--seed={options.seed}", *(["--hide"] if options.hide else [])]
+    build_autograder(options.file, settings, chosen)
     say(f"Wrote {options.file}, which grades with seed {options.seed}.")
     say(f"In Gradescope, make a programming assignment of {settings.rubric.max_score:g} points,")
     say("and upload this file under Configure Autograder.")
@@ -46,7 +50,7 @@ def _is_autograder(file: Path) -> bool:
         return {"run_autograder", "forest_kata/__init__.py"} <= set(archive.namelist())
 
 
-def _grade_upload(root: Path, seed: int) -> None:
+def _grade_upload(root: Path, seed: int, hidden: bool) -> None:
     settings = find_settings(root.resolve() / "source")
     try:
         setup = set_up(settings, [root], seed, unconfined=False)
@@ -54,7 +58,7 @@ def _grade_upload(root: Path, seed: int) -> None:
         setup = set_up(settings, [root], seed, unconfined=True)
     require_a_pass(examine(reference_submission(settings), setup), settings)
     results = gradescope_results(
-        examine(read_submission(root / "submission"), setup), settings.rubric
+        examine(read_submission(root / "submission"), setup), settings.rubric, hidden
     )
     write_whole(root / "results" / "results.json", json.dumps(results).encode())
     say(f"Score: {results['score']:g}. Confinement: {setup.sandbox.mechanism}.")

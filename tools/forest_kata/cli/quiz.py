@@ -8,6 +8,7 @@ from rich.console import Console
 
 from forest_kata.cli.growing import growing, stage_to_pass
 from forest_kata.cli.target import own_target, workers
+from forest_kata.course.paths import require_solutions
 from forest_kata.course.quiz import QUESTIONS, Option, Question, answers, record, unanswered
 from forest_kata.course.stages import Stage
 from forest_kata.errors import KataError
@@ -71,6 +72,7 @@ def _measure(question: Question, target: Target) -> tuple[Measurement, Stage | N
     """With the reference if the learner's code still has a stage to pass, which is returned."""
     with workers(core_count()) as started:
         if unpassed := stage_to_pass(target.solution, started):
+            require_solutions(f"measure this until you have passed stage {unpassed.number}")
             target = own_target(solutions=True)
             for worker in started:
                 worker.restart()  # the unfinished code may have left anything behind

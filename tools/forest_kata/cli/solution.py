@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rich.syntax import Syntax
 
 from forest_kata.cli.options import exercise_name
+from forest_kata.course.paths import require_solutions
 from forest_kata.course.stages import CORE, EXERCISE_OF, STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.ui import commands
@@ -23,6 +24,7 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    require_solutions("show one")
     exercises = [options.name]
     if not (options.name and options.yes):
         from forest_kata.cli.target import own_report

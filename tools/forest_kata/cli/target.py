@@ -10,7 +10,12 @@ from pathlib import Path
 
 from forest_kata.checking.check import check
 from forest_kata.checking.report import Report
-from forest_kata.course.paths import SOLUTIONS, enclosing_workspace, find_workspace
+from forest_kata.course.paths import (
+    SOLUTIONS,
+    enclosing_workspace,
+    find_workspace,
+    require_solutions,
+)
 from forest_kata.errors import KataError
 from forest_kata.grading.examine import NoVerdict, solution_in
 from forest_kata.grading.intake.layouts import Download, read_class
@@ -28,6 +33,7 @@ CHECK_WORKERS = min(2, core_count())  # a check has too little parallel work for
 def own_target(solutions: bool = False) -> Target:
     """The work in the user's workspace, or the reference."""
     if solutions:
+        require_solutions("run the reference")
         return Target(read_solution(SOLUTIONS), enclosing_workspace(Path.cwd()), ("--solutions",))
     workspace = find_workspace()
     return Target(read_solution(workspace), workspace)

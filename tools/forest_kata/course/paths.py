@@ -9,9 +9,18 @@ PACKAGE = Path(__file__).resolve().parents[1]
 KIT = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parents[1]
 GIVEN = KIT / "kata" / "given.py"
 SOLUTIONS = KIT / "kata" / "solutions"
+IS_HANDOUT = not SOLUTIONS.is_dir()
+HANDOUT_STUBS = Path("course", "handout", "stubs")
+ORIGINALS = PACKAGE / HANDOUT_STUBS if IS_HANDOUT else SOLUTIONS
+"""Where each exercise's signatures and docstrings are."""
 STAGE_TESTS = KIT / "tests" / "stages"
 LESSON = Path("docs", "lesson.md")
 STATE = ".forest-kata"
+
+
+def require_solutions(purpose: str) -> None:
+    if IS_HANDOUT:
+        raise KataError(f"This is a handout. It has no solutions, so it cannot {purpose}.")
 
 
 def enclosing_workspace(start: Path) -> Path | None:

@@ -45,6 +45,11 @@ class Stage:
         return set(CORE_FUNCTIONS if self.bonus else CORE[0].functions)
 
     @property
+    def anchor(self) -> str:
+        """Of its section in the lesson."""
+        return f"{self.number}-{self.id}"
+
+    @property
     def tests(self) -> Path:
         return STAGE_TESTS / f"test_{self.number:02}_{self.id}.py"
 

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from forest_kata.course.paths import STATE
-from forest_kata.files import write_whole
-
-FORMAT = 1
+from forest_kata.files import FORMAT, write_whole
 
 
 def state_folder(workspace: Path) -> Path:

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from forest_kata.course.paths import SOLUTIONS
+from forest_kata.course.paths import ORIGINALS
 from forest_kata.course.stages import EXERCISE_OF, STAGES, Stage
 
 _PLACEHOLDER = "    raise NotImplementedError  # replace this line with your code\n"
@@ -21,7 +21,7 @@ _WITHOUT = {
 
 def solution_text(exercise: str) -> str:
     """The reference as it would stand in kata/, building on the learner's other files."""
-    text = (SOLUTIONS / f"{exercise}.py").read_text(encoding="utf-8")
+    text = (ORIGINALS / f"{exercise}.py").read_text(encoding="utf-8")
     return re.sub(r"\n?\nfrom \.(?=\w)", "\nfrom kata.", text)
 
 

@@ -18,13 +18,17 @@ _SETTINGS = {
 }
 
 
-def create(workspace: Path) -> list[Path]:
-    """Write the files that are missing. Return those that differ from ours and were kept."""
+def course_files() -> dict[Path, bytes]:
+    """The exercises as stubs, their stages, and the lesson."""
     copied = [KIT / name for name in ("kata/given.py", "kata/kata.py", "tests/conftest.py", LESSON)]
     copied += [stage.tests for stage in STAGES.values()]
     files = {path.relative_to(KIT): path.read_bytes() for path in copied}
-    files |= {Path("kata", f"{name}.py"): stub_text(name).encode() for name in EXERCISES}
-    files |= {Path(name): text.encode() for name, text in _SETTINGS.items()}
+    return files | {Path("kata", f"{name}.py"): stub_text(name).encode() for name in EXERCISES}
+
+
+def create(workspace: Path) -> list[Path]:
+    """Write the files that are missing. Return those that differ from ours and were kept."""
+    files = course_files() | {Path(name): text.encode() for name, text in _SETTINGS.items()}
     kept = []
     for name, content in files.items():
         if not (workspace / name).exists():

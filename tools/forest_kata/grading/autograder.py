@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from forest_kata.course.paths import GIVEN, KIT, PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.files import write_whole
 from forest_kata.grading.settings import Settings
-from forest_kata.grading.setup import LIBRARIES, kit_files
+from forest_kata.grading.setup import LIBRARIES, engine_files, kit_files
 
 _REQUIREMENTS = (*LIBRARIES, "chardet", "psutil", "pyyaml", "rich")
 _SETUP = """#!/usr/bin/env bash
@@ -26,14 +26,15 @@ venv/bin/python -m compileall -q forest_kata
 _RUN = """#!/usr/bin/env bash
 cd "$(dirname "$0")"
 [ -d source ] || cd ..
-exec source/venv/bin/python source/checker.py gradescope --run . --seed {seed}
+exec source/venv/bin/python source/checker.py gradescope --run . {options}
 """
 _CHECKER = "from forest_kata.cli import main\n\nraise SystemExit(main())\n"
 
 
-def build_autograder(file: Path, settings: Settings, seed: int) -> None:
+def build_autograder(file: Path, settings: Settings, options: Sequence[str]) -> None:
+    """`options` are those of the `gradescope` command that it will run."""
     with ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, content in _members(settings, seed):
+        for name, content in _members(settings, options):
             member = ZipInfo(name)
             member.create_system = 3  # Unix, so that the mode counts wherever the zip was built
             member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
@@ -41,16 +42,15 @@ def build_autograder(file: Path, settings: Settings, seed: int) -> None:
     write_whole(file, data.getvalue())
 
 
-def _members(settings: Settings, seed: int) -> Iterator[tuple[str, bytes]]:
+def _members(settings: Settings, options: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     # The versions are pinned, because another hypothesis or NumPy may draw other cases.
     pins = "".join(f"{name}=={metadata.version(name)}\n" for name in _REQUIREMENTS)
     yield "requirements.txt", pins.encode()
     yield "setup.sh", _SETUP.format(python=f"3.{sys.version_info.minor}").encode()
-    yield "run_autograder", _RUN.format(seed=seed).encode()
+    yield "run_autograder", _RUN.format(options=" ".join(options)).encode()
     yield "checker.py", _CHECKER.encode()
     yield "pyproject.toml", settings.file.read_bytes() if settings.file else b"[tool.forest-kata]\n"
-    for file in kit_files(PACKAGE):
-        if not file.is_relative_to(PACKAGE / "kit"):
-            yield file.relative_to(PACKAGE.parent).as_posix(), file.read_bytes()
+    for file in engine_files():
+        yield file.relative_to(PACKAGE.parent).as_posix(), file.read_bytes()
     for file in (GIVEN, *kit_files(SOLUTIONS), *kit_files(STAGE_TESTS)):
         yield f"{PACKAGE.name}/kit/{file.relative_to(KIT).as_posix()}", file.read_bytes()

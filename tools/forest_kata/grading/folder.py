@@ -4,26 +4,30 @@ import hashlib
 import itertools
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from forest_kata.errors import KataError
-from forest_kata.files import write_whole
+from forest_kata.files import FORMAT, write_whole
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.intake.submissions import Submission
-from forest_kata.grading.summary import FORMAT
+from forest_kata.text import decode
 
 GRADEBOOK, JSON, FEEDBACK = "gradebook.csv", "grades.json", "feedback"
-_NOT_FOR_GIT = ("/gradebook*.csv", "/grades*.json", f"/{FEEDBACK}/", "/.saved/")
+FILLED_SHEET, FEEDBACK_ZIP = "upload/grades.csv", "upload/feedback.zip"
+_NOT_FOR_GIT = (
+    *("/gradebook*.csv", "/grades*.json", f"/{FEEDBACK}/", "/.saved/"),
+    *("/upload/", "/[Oo]verrides*"),
+)
 _MAX_NAME_BYTES = 120
 
 
 def work_digest(submission: Submission) -> str:
     """All that a grade depends on. It names nobody."""
-    return _digest(ascii(replace(submission, people=(), flags=())).encode())
+    return _digest(ascii((submission.sources, submission.unread, submission.other_files)).encode())
 
 
 class ResultsFolder:
@@ -45,8 +49,8 @@ class ResultsFolder:
 
     def is_for(self, submissions: Sequence[Submission], inputs: list[str]) -> bool:
         """Whether these are its own students again, or one more, and not another class."""
-        held = {(grade.student, grade.id): grade.work for grade in self.earlier}
-        new = {tuple(person): work_digest(one) for one in submissions for person in one.people}
+        held = {grade.person: grade.work for grade in self.earlier}
+        new = {person: work_digest(one) for one in submissions for person in one.people}
         again = [person for person in held if person in new]
         if not held or len(submissions) == 1:
             return True
@@ -68,44 +72,51 @@ class ResultsFolder:
 
     def recall(self, key: str) -> tuple[Grade, str] | None:
         """A grade and its feedback, saved before under this key."""
-        saved = self._read(_digest(key.encode()))
+        saved = self.read(_digest(key.encode()))
         return (Grade.from_json(saved["grade"]), saved["feedback"]) if saved else None
 
     def save(self, key: str, grade: Grade, feedback: str) -> None:
-        self._store(_digest(key.encode()), {"grade": asdict(grade), "feedback": feedback})
+        self.store(_digest(key.encode()), {"grade": asdict(grade), "feedback": feedback})
 
     def merged(self, grades: Sequence[Grade]) -> tuple[list[Grade], list[Grade]]:
         """The new rows, each with a feedback file of its own, and the old rows that stay."""
-        old = {(grade.student, grade.id): grade for grade in self.earlier}
+        old = {grade.person: grade for grade in self.earlier}
         taken = {grade.feedback.casefold() for grade in self.earlier}
         named = []
         for grade in grades:
-            before = old.pop((grade.student, grade.id), None)
-            is_ours = before and re.fullmatch(rf"{FEEDBACK}/[\w-]+\.txt", before.feedback)
-            file = before.feedback if before and is_ours else _feedback_file(grade, taken)
+            before = old.pop(grade.person, None)
+            file = before.feedback if before and _is_ours(before) else _feedback_file(grade, taken)
             taken.add(file.casefold())
             named.append(replace(grade, feedback=file))
         return named, list(old.values())
 
-    def export(self, files: Iterable[tuple[str, bytes]]) -> list[Path]:
-        """Write the results. A file that someone has edited is set aside, and returned."""
+    def feedback_of(self, grade: Grade) -> str:
+        """The file of a row that stays. Empty if it is gone."""
+        file = self.path / grade.feedback
+        return decode(file.read_bytes()) if _is_ours(grade) and file.is_file() else ""
+
+    def export(self, files: Mapping[str, bytes | None]) -> list[Path]:
+        """Write each file, or for None remove it. An edited one is set aside, and returned."""
         # If the earlier rows could not be read, nothing that may hold them is replaced.
-        ours, aside = self._read("exported") if self.earlier else {}, []
-        for name, content in files:
-            file, digest = self.path / name, _digest(content)
+        ours, aside = self.read("exported") if self.earlier else {}, []
+        for name, content in files.items():
+            file, digest = self.path / name, _digest(content or b"")
             if file.is_file() and _digest(file.read_bytes()) not in (ours.get(name), digest):
                 others = (file.with_stem(f"{file.stem}.edited-{n}") for n in itertools.count(1))
                 aside.append(file.rename(next(other for other in others if not other.exists())))
-            write_whole(file, content)
+            if content is None:
+                file.unlink(missing_ok=True)
+            else:
+                write_whole(file, content)
             ours[name] = digest
-        self._store("exported", ours)
+        self.store("exported", ours)
         return aside
 
-    def _store(self, name: str, content: dict[str, Any]) -> None:
+    def store(self, name: str, content: dict[str, Any]) -> None:
         stored = json.dumps({"format": FORMAT, "content": content})
         write_whole(self._saved / f"{name}.json", stored.encode())
 
-    def _read(self, name: str) -> dict[str, Any]:
+    def read(self, name: str) -> dict[str, Any]:
         with suppress(OSError, ValueError, KeyError, TypeError):  # damaged: do the work again
             return dict(json.loads((self._saved / f"{name}.json").read_bytes())["content"])
         return {}
@@ -134,6 +145,10 @@ def choose_folder(
             )
     folder.open_for(inputs)
     return folder
+
+
+def _is_ours(grade: Grade) -> bool:
+    return bool(re.fullmatch(rf"{FEEDBACK}/[\w-]+\.txt", grade.feedback))
 
 
 def _feedback_file(grade: Grade, taken: set[str]) -> str:

@@ -5,18 +5,15 @@ from typing import Any, Self, TypedDict
 
 from forest_kata.checking.report import Bug, Report
 from forest_kata.course.stages import CORE, STAGES
+from forest_kata.files import FORMAT
 from forest_kata.grading.examine import NoVerdict
-from forest_kata.grading.likeness import shapes_of
+from forest_kata.grading.intake.submissions import Person
+from forest_kata.grading.likeness import copies_of_reference, shapes_of
 from forest_kata.grading.marks import Rubric, group_of, tidy
-from forest_kata.grading.summary import FORMAT, BugSummary, ProblemSummary, StageSummary, summary_of
+from forest_kata.grading.review import reasons_to_look
+from forest_kata.grading.summary import BugSummary, ProblemSummary, StageSummary, summary_of
 
 _MAX_NOTE = 200
-_FLAGGED = {
-    "starts_processes": "starts processes",
-    "uses_library_trees": "hands the work to a library's trees",
-    "imports_reference": "imports the reference solution",
-    "missing_function": "has a function missing or misnamed",
-}
 
 
 class RuleMark(TypedDict):
@@ -29,12 +26,25 @@ class RuleMark(TypedDict):
     """The rule of the bug that took these points, if it is another."""
 
 
+class Adjustment(TypedDict):
+    """A late penalty, an override, or both."""
+
+    late_penalty: float
+    score: float | None
+    note: str
+    work: str
+    """The hash of the files that it was made for."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Grade:
     student: str = ""
     id: str = ""
     score: float | None
     """None for work that could not be judged, since a 0 would be a verdict."""
+    computed_score: float | None
+    """Before any adjustment."""
+    adjustment: Adjustment | None = None
     max_score: float
     status: str
     note: str | None
@@ -52,6 +62,11 @@ class Grade:
     statistics: list[dict[str, Any]] | None = None
     feedback: str = ""
     """The path of the student's file, within the results."""
+    platform: str = ""
+    upload_as: str = ""
+    """The path of that file in the platform's zip of feedback."""
+    handed_in: str = ""
+    """The time that the download gives, if any."""
     work: str = ""
     """A hash of the student's files."""
     shapes: dict[str, str] = field(default_factory=dict)
@@ -59,7 +74,12 @@ class Grade:
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> Self:
+        row = {"computed_score": row["score"]} | row
         return cls(**{each.name: row[each.name] for each in fields(cls) if each.name in row})
+
+    @property
+    def person(self) -> Person:
+        return Person(self.student, self.id)
 
     @property
     def score_text(self) -> str:
@@ -69,8 +89,10 @@ class Grade:
 def grade_of(result: Report | NoVerdict, rubric: Rubric) -> Grade:
     """It has no student's name yet, so equal submissions can share it."""
     if isinstance(result, NoVerdict):
+        nothing = 0 if result.status == "no_code" else None
         return Grade(
-            score=0 if result.status == "no_code" else None,
+            score=nothing,
+            computed_score=nothing,
             max_score=rubric.max_score,
             status=result.status,
             note=result.message,
@@ -88,20 +110,21 @@ def grade_of(result: Report | NoVerdict, rubric: Rubric) -> Grade:
     bugs = list(filter(rubric.counts, result.bugs))
     first = result.problem if bugs else None  # a bonus that does not count is no fault
     untouched = all(result[stage.id].status == "not_started" for stage in CORE)
-    rules = _rule_marks(result, rubric)
-    flags = [_FLAGGED[bug.known.id] for bug in bugs if bug.known and bug.known.id in _FLAGGED]
+    score = rubric.score(result.bugs)
+    flags = reasons_to_look(result.solution, bugs, rubric)
     unexplained = [
         f"not all failures of {b.function} are explained" for b in bugs if not b.explained
     ]
     return Grade(
-        score=tidy(sum(rule["points"] for rule in rules)),
+        score=score,
+        computed_score=score,
         max_score=rubric.max_score,
         status="passed" if result.complete else "not_started" if untouched else "failed",
         note=_note(first) if first else None,
-        flags=list(dict.fromkeys(flags)),
+        flags=flags + copies_of_reference(result.solution),
         review=list(dict.fromkeys(flags + unexplained)),
         mistakes=list(dict.fromkeys(bug.known.name for bug in bugs if bug.known)),
-        rules=rules,
+        rules=_rule_marks(result, rubric),
         shapes=shapes_of(result.solution),
         **summary_of(result, bugs, rubric),
     )

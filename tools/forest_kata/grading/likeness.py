@@ -5,13 +5,17 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import cache
 
 from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import EXERCISE_OF
 from forest_kata.runner.solution import Solution, read_solution
 from forest_kata.runner.statements import is_remark
 
-LONG_FUNCTION = 150  # parts of the syntax tree. A usual predict_tree has under 100, a grow over 300
+# Short functions match by chance. In parts of the syntax tree, a usual grow has over 300.
+LONG_FUNCTION = 200
+NEAR_COPY = 0.9  # the closest of 356 independent grows came to 0.81
 _PEERS_NAMED = 3
 _NAMING_FIELDS = {"id", "arg", "name"}
 _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "kind", "ctx", "simple", "type_params"}
@@ -19,40 +23,57 @@ _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "kind", "ctx", "simp
 
 def shapes_of(solution: Solution) -> dict[str, str]:
     """For each function, its size and a hash of its structure, as "size:hash"."""
-    found = {}
-    for function in solution.written:
-        if function in solution.homes:
-            nodes = [
-                statement.node for statement in solution.source_of(function).outline.statements
-            ]
-            with suppress(RecursionError):
-                if parts := _structure(nodes, function):
-                    digest = hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
-                    found[function] = f"{len(parts)}:{digest}"
-    return found
+    return {
+        function: f"{len(parts)}:{hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]}"
+        for function, parts in _structures(solution).items()
+    }
 
 
-def likeness_flags(students: Sequence[tuple[str, Mapping[str, str]]]) -> list[list[str]]:
-    """Each is a name and its shapes. Only long functions are compared: many share the short."""
-    reference = shapes_of(read_solution(SOLUTIONS))
+def copies_of_reference(solution: Solution) -> list[str]:
+    """A flag, if a long function is the reference's with at most a few lines changed."""
+    reference, copied = _reference(), []
+    for function, parts in _structures(solution).items():
+        if LONG_FUNCTION <= len(ours := reference[function]) > len(parts) / 2:
+            # Without the names' numbers, which all move when a line is added or dropped.
+            a, b = ([part for part in each if isinstance(part, str)] for each in (ours, parts))
+            if SequenceMatcher(None, a, b, autojunk=False).ratio() >= NEAR_COPY:
+                copied.append(function)
+    return [f"same as the reference: {', '.join(sorted(copied))}"] if copied else []
+
+
+def peer_flags(students: Sequence[tuple[str, Mapping[str, str]]]) -> list[list[str]]:
+    """Each is a name and its shapes."""
+    reference = set(shapes_of(read_solution(SOLUTIONS)).values())
     owners = defaultdict(list)
     for number, (_, theirs) in enumerate(students):
         for shape in theirs.values():
             owners[shape].append(number)
 
     def flags(number: int) -> Iterator[str]:
-        _, theirs = students[number]
-        if copied := [f for f, shape in theirs.items() if shape == reference.get(f)]:
-            yield f"same as the reference: {', '.join(sorted(copied))}"
-        for function, shape in theirs.items():
+        for function, shape in students[number][1].items():
             is_long = int(shape.partition(":")[0]) >= LONG_FUNCTION
-            if is_long and len(owners[shape]) > 1 and function not in copied:
+            if is_long and len(owners[shape]) > 1 and shape not in reference:
                 peers = [n for n in owners[shape][: _PEERS_NAMED + 1] if n != number][:_PEERS_NAMED]
                 names = ", ".join(students[n][0] for n in peers)
                 more = len(owners[shape]) - 1 - len(peers)
                 yield f"same {function} as {names}" + (f" and {more} more" if more else "")
 
     return [list(flags(number)) for number in range(len(students))]
+
+
+@cache
+def _reference() -> dict[str, list[object]]:
+    return _structures(read_solution(SOLUTIONS))
+
+
+def _structures(solution: Solution) -> dict[str, list[object]]:
+    found = {}
+    for function in solution.written:
+        if function in solution.homes:
+            nodes = [each.node for each in solution.source_of(function).outline.statements]
+            with suppress(RecursionError):
+                found[function] = _structure(nodes, function)
+    return {function: parts for function, parts in found.items() if parts}
 
 
 def _structure(nodes: Sequence[ast.stmt | None], function: str) -> list[object]:
@@ -63,7 +84,7 @@ def _structure(nodes: Sequence[ast.stmt | None], function: str) -> list[object]:
 
     def parts(node: object, field: str = "") -> Iterator[object]:
         if isinstance(node, list):
-            yield from (part for item in node if not is_remark(item) for part in parts(item))
+            yield from (part for item in node if not _is_optional(item) for part in parts(item))
             yield "end"
         elif isinstance(node, ast.AnnAssign) and node.value:
             yield from parts(ast.Assign([node.target], node.value))
@@ -80,3 +101,9 @@ def _structure(nodes: Sequence[ast.stmt | None], function: str) -> list[object]:
             yield hex(node) if type(node) is int else repr(node)
 
     return [part for definition in waiting for part in parts(definition)]
+
+
+def _is_optional(node: object) -> bool:
+    """A docstring, or a guard against bad input. Right code is as right without it."""
+    is_guard = isinstance(node, ast.If) and not node.orelse and isinstance(node.body[0], ast.Raise)
+    return is_guard or is_remark(node) or isinstance(node, ast.Assert)

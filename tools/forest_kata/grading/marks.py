@@ -38,6 +38,10 @@ class Rubric:
         groups = sorted(dict.fromkeys(map(group_of, self.points)), key=TOGETHER.__eq__)
         return {group: _within(self.points, group) for group in groups}
 
+    def score(self, bugs: Sequence[Bug]) -> float:
+        lost = sum(sum(taken.values()) for taken in self.deductions(bugs).values())
+        return tidy(max(0, sum(self.points.values()) - lost))
+
     def counts(self, bug: Bug) -> bool:
         return any(rule in self.points for rule in bug.rules)
 
@@ -73,6 +77,10 @@ class Rubric:
 def group_of(rule: str) -> str:
     """The function that a rule is about, unless its tests call several."""
     return TOGETHER if STAGES[RULES[rule].stage].combines else RULES[rule].function
+
+
+def group_title(group: str) -> str:
+    return "the three together" if group == TOGETHER else group
 
 
 def tidy(points: float) -> float:

@@ -4,7 +4,8 @@ import math
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,9 @@ _DEFAULTS: dict[str, Any] = {
     "call-seconds": Limits.seconds,
     "submission-seconds": 200,
     "megabytes": Limits.megabytes,
+    "edit-hints": True,
+    "late-penalty": 0,
+    "due": None,
     "points": {},
 }
 
@@ -28,7 +32,12 @@ _DEFAULTS: dict[str, Any] = {
 class Settings:
     rubric: Rubric
     limits: Limits
-    file: Path | None = field(default=None, compare=False)
+    edit_hints: bool
+    late_penalty: float
+    due: datetime | None
+    section: dict[str, Any]
+    """As it was written."""
+    file: Path | None
 
 
 def find_settings(start: Path, avoid: Sequence[Path] = ()) -> Settings:
@@ -57,8 +66,11 @@ def settings_from(section: dict[str, Any], file: Path | None = None) -> Settings
     _check_keys(section, _DEFAULTS, "[tool.forest-kata]")
     chosen = _DEFAULTS | section
     _check_keys(chosen["points"], RULES, "[tool.forest-kata.points]")
-    if not isinstance(chosen["count-bonus"], bool):
-        raise ValueError("count-bonus must be true or false.")
+    for key in ("count-bonus", "edit-hints"):
+        if not isinstance(chosen[key], bool):
+            raise ValueError(f"{key} must be true or false.")
+    if (due := chosen["due"]) is not None and (not isinstance(due, datetime) or due.tzinfo):
+        raise ValueError("due must be written like 2027-03-01 23:59:00, with no quotes or zone.")
     points = {rule: _number(chosen["points"], rule, 0) for rule in chosen["points"]}
     limits = Limits(
         seconds=_number(chosen, "call-seconds", 0.1),
@@ -66,7 +78,8 @@ def settings_from(section: dict[str, Any], file: Path | None = None) -> Settings
         total_seconds=_number(chosen, "submission-seconds", 0.1),
         answer_bytes=MAX_ANSWER_BYTES,
     )
-    return Settings(Rubric.of(chosen["count-bonus"], points), limits, file)
+    rubric, penalty = Rubric.of(chosen["count-bonus"], points), _number(chosen, "late-penalty", 0)
+    return Settings(rubric, limits, chosen["edit-hints"], penalty, due, section, file)
 
 
 def _check_keys(table: Any, known: dict[str, Any], title: str) -> None:

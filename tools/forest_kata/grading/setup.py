@@ -58,6 +58,11 @@ def kit_files(folder: Path) -> list[Path]:
     return sorted(file for file in files if "__pycache__" not in file.relative_to(folder).parts)
 
 
+def engine_files() -> list[Path]:
+    """Without the course's own files, which a wheel carries inside the package."""
+    return [file for file in kit_files(PACKAGE) if not file.is_relative_to(PACKAGE / "kit")]
+
+
 def _digest_of_kit() -> str:
     digest = hashlib.sha256(GIVEN.read_bytes())
     for folder in (STAGE_TESTS, SOLUTIONS, PACKAGE):

@@ -7,9 +7,9 @@ from typing import Any, TypedDict
 from forest_kata.checking.report import Bug, Report
 from forest_kata.checking.snippet import call_text, snippet
 from forest_kata.course.paths import short_path
+from forest_kata.course.stages import RULES
+from forest_kata.files import FORMAT
 from forest_kata.grading.marks import Rubric, tidy
-
-FORMAT = 1
 
 
 class StageSummary(TypedDict):
@@ -21,6 +21,8 @@ class BugSummary(TypedDict):
     function: str
     mistake: str | None
     title: str
+    stage: str
+    """The one that teaches the rule."""
     file: str | None
     cell: int | None
     line: int | None
@@ -72,6 +74,7 @@ def _bug(report: Report, bug: Bug, cost: float) -> BugSummary:
         "function": bug.function,
         "mistake": bug.known.id if bug.known else None,
         "title": bug.title,
+        "stage": RULES[bug.rules[0]].stage,
         "file": short_path(place.file) if place else None,
         "cell": bug.place.cell if bug.place else None,
         "line": bug.place.line if bug.place else None,

@@ -18,7 +18,7 @@ from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
 from forest_kata.runner.loader import FunctionMissing, Loader, ReferenceImported
 from forest_kata.runner.patching import PATCH_FILE, Patched
 from forest_kata.runner.plain import Flattener, fingerprint
-from forest_kata.runner.solution import KIT_GIVEN, Solution
+from forest_kata.runner.solution import KIT_MODULE, Solution
 from forest_kata.runner.source import Place
 
 MAX_FRAMES = 8
@@ -109,7 +109,7 @@ class Executor:
         if path == PATCH_FILE and self._patched:
             return Place(path, line or 1, text=self._patched.line(line or 1))
         for module, source in self.loader.solution.modules.items():
-            if source.path == path and module != KIT_GIVEN:
+            if source.path == path and not module.startswith(KIT_MODULE):
                 return source.place(line or 1, function)
         return None
 

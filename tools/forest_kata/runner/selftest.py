@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from forest_kata.course.paths import PACKAGE, SOLUTIONS
+from forest_kata.course.paths import ORIGINALS, PACKAGE
 from forest_kata.errors import KataError
 from forest_kata.runner.calls import Call
 from forest_kata.runner.client import Worker
@@ -41,7 +41,7 @@ def _probe(worker: Worker, folder: Path) -> dict[str, bool]:
         with socket.create_server(("127.0.0.1", 0)) as server:
             arguments = {
                 "bait": str(folder / "bait"),
-                "reference": str(SOLUTIONS / "grow.py"),
+                "reference": str(ORIGINALS / "grow.py"),
                 "variable": "PATH",
                 "port": server.getsockname()[1],
                 "checker": os.getpid(),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
 
-from forest_kata.course.paths import GIVEN, SOLUTIONS
+from forest_kata.course.paths import GIVEN, IS_HANDOUT, ORIGINALS, PACKAGE
 from forest_kata.course.stages import CORE_FUNCTIONS, EXERCISE_OF, EXERCISES
 from forest_kata.errors import KataError
 from forest_kata.runner.source import Place, Source
@@ -16,7 +16,8 @@ from forest_kata.runner.statements import Statement
 MAX_FILES = 100
 HELPERS = ("gini", "best_split", "majority")
 KATA_FOLDERS = ("kata", "kata.zip")
-KIT_GIVEN = "_kit_given"
+KIT_MODULE = "_kit_"
+KIT_GIVEN = f"{KIT_MODULE}given"
 _BACKUP = re.compile(r"(?<![a-z])(old|backup|bak)(?![a-z])", re.IGNORECASE)
 _NOT_THEIRS = {"__init__.py", "conftest.py", "noxfile.py"}
 
@@ -51,8 +52,10 @@ class Solution:
 
     def supplying(self, function: str) -> "Solution":
         """This solution with the reference's `function` in place of its own."""
-        home = f"_kit_{EXERCISE_OF[function]}"
-        modules = self.modules | {home: kit_source(SOLUTIONS / f"{EXERCISE_OF[function]}.py")}
+        if (source := _walker(function) if IS_HANDOUT else original_of(function)) is None:
+            return self
+        home = f"{KIT_MODULE}{EXERCISE_OF[function]}"
+        modules = self.modules | {home: source}
         homes = self.homes | {function: home}
         return replace(self, modules=modules, homes=homes, supplied=(*self.supplied, function))
 
@@ -60,6 +63,18 @@ class Solution:
 @cache
 def kit_source(path: Path) -> Source:
     return Source.read(path)
+
+
+def original_of(function: str) -> Source:
+    """The file of its solution or, in a handout, of its stub."""
+    return kit_source(ORIGINALS / f"{EXERCISE_OF[function]}.py")
+
+
+def _walker(function: str) -> Source | None:
+    """In a handout the checker's own walk stands in, so that the mark is the grader's."""
+    trees = kit_source(PACKAGE / "trees.py")
+    wrapper = f"\n{function} = lambda tree, x: route(tree, np.asarray(x).tolist())[1]"
+    return Source(trees.path, trees.text + wrapper) if function == CORE_FUNCTIONS[0] else None
 
 
 def is_solution_file(name: str) -> bool:
@@ -155,7 +170,7 @@ def _homes(function: str, modules: dict[str, Source], by_file_name: bool) -> lis
 
 def _is_bonus_work(function: str, source: Source) -> bool:
     """A helper of one's own may well be called `bootstrap`, but is not half of that exercise."""
-    reference = kit_source(SOLUTIONS / f"{EXERCISE_OF[function]}.py")
+    reference = original_of(function)
 
     def parameters(owner: Source) -> list[str]:
         node = owner.outline.definitions[function].node

@@ -10,9 +10,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
-from forest_kata.course.paths import short_path
+from forest_kata.course.paths import LESSON, short_path
 from forest_kata.course.stages import CORE, STAGES
-from forest_kata.grading.folder import FEEDBACK, GRADEBOOK, JSON
+from forest_kata.grading.adjustments import OVERRIDES, describe
+from forest_kata.grading.folder import FEEDBACK, FEEDBACK_ZIP, FILLED_SHEET, GRADEBOOK, JSON
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.setup import Setup
 from forest_kata.runner.sandbox import GUARDS
@@ -20,7 +21,7 @@ from forest_kata.ui.console import bar, glyph, safe
 from forest_kata.ui.plain import one_line
 from forest_kata.ui.problem import labelled
 
-MISTAKES_SHOWN = 8
+MISTAKES_SHOWN = 10
 _MARKS = {"passed": ("✓", "+", "green"), "failed": ("✗", "x", "red")}
 _UNTRIED = ("·", ".", "dim")
 
@@ -31,24 +32,49 @@ def grading_bar(console: Console) -> Progress:
     return Progress(*columns, console=console, transient=True, disable=hidden, refresh_per_second=4)
 
 
-def print_class(
-    console: Console,
-    rows: list[Grade],
-    setup: Setup,
-    out: Path,
-    notes: list[str],
-    aside: list[Path],
-) -> None:
+def print_class(console: Console, rows: list[Grade], setup: Setup, notes: list[str]) -> None:
     for part in (
+        *_by_hand(rows),
         _students(console, rows),
-        *_findings(console, rows),
+        _pass_rates(console, rows),
+        *_to_reteach(rows),
         _summary(rows, setup, notes),
     ):
         console.print(part)
         console.print()
-    paths = {"Gradebook": out / GRADEBOOK, "Feedback": out / FEEDBACK, "JSON": out / JSON}
-    for label, path in (*paths.items(), *(("Your edits", path) for path in aside)):
+
+
+def print_files(console: Console, out: Path, aside: list[Path], to_settle: list[str]) -> None:
+    for paragraph in to_settle:
+        console.print(safe(paragraph, "yellow"), soft_wrap=True, end="\n\n")
+    files = [("Gradebook", GRADEBOOK), ("Feedback", FEEDBACK), ("JSON", JSON)]
+    files += [("To upload", FILLED_SHEET), ("To upload", FEEDBACK_ZIP)]
+    paths = [(label, out / name) for label, name in files if (out / name).exists()]
+    for label, path in (*paths, *(("Your edits", path) for path in aside)):
         console.print(Text(f"{label:<12}", "cyan") + safe(short_path(path), "bold"), soft_wrap=True)
+
+
+def _names(rows: list[Grade]) -> list[Text]:
+    namesakes = Counter(row.student for row in rows)
+    names = (f"{r.student} ({r.id})" if namesakes[r.student] > 1 else r.student for r in rows)
+    return [Text(one_line(name)) for name in names]
+
+
+def _score(row: Grade) -> Text:
+    return Text("none", "bold red") if row.score is None else Text(f"{row.score:g}")
+
+
+def _by_hand(rows: list[Grade]) -> Iterator[RenderableType]:
+    table = Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style="dim")
+    for header in ("Student", "Id", "Score", "Why"):
+        table.add_column(header, overflow="fold", justify="right" if header == "Score" else "left")
+    for row in rows:
+        if row.review:
+            texts = (Text(one_line(text)) for text in (row.student, row.id, "; ".join(row.review)))
+            name, id, why = texts
+            table.add_row(name, id, _score(row), why)
+    if table.row_count:
+        yield Group(Text("To look at by hand", "bold"), table)
 
 
 def _students(console: Console, rows: list[Grade]) -> Table:
@@ -57,24 +83,19 @@ def _students(console: Console, rows: list[Grade]) -> Table:
     table.add_column("Score", justify="right", no_wrap=True)
     table.add_column("Stages", no_wrap=True, min_width=len(CORE))
     table.add_column("First problem, and flags", overflow="fold")
-    namesakes = Counter(row.student for row in rows)
-    for row in rows:
-        name = row.student + (f" ({row.id})" if namesakes[row.student] > 1 else "")
+    for row, name in zip(rows, _names(rows), strict=True):
         looks = (_MARKS.get(stage["status"], _UNTRIED) for stage in row.stages[: len(CORE)])
         stages = Text.assemble(*((glyph(console, a, b), style) for a, b, style in looks))
         notes = [
             Text(one_line(row.note or "")),
-            Text(
-                one_line("; ".join(dict.fromkeys(row.flags + row.review * bool(row.rules)))),
-                "yellow",
-            ),
+            Text(one_line("; ".join(row.flags)), "yellow"),
+            Text(one_line(describe(row)), "cyan"),
         ]
-        score = Text("none", "bold red") if row.score is None else Text(f"{row.score:g}")
-        table.add_row(Text(one_line(name)), score, stages, Text("\n").join(filter(None, notes)))
+        table.add_row(name, _score(row), stages, Text("\n").join(filter(None, notes)))
     return table
 
 
-def _findings(console: Console, rows: list[Grade]) -> Iterator[RenderableType]:
+def _pass_rates(console: Console, rows: list[Grade]) -> RenderableType:
     passes = Counter(s["id"] for row in rows for s in row.stages if s["status"] == "passed")
     rates = Table.grid(padding=(0, 2))
     for stage in STAGES.values():
@@ -82,10 +103,21 @@ def _findings(console: Console, rows: list[Grade]) -> Iterator[RenderableType]:
             share = passes[stage.id] / len(rows)
             count = f"{share:>4.0%}  {passes[stage.id]} of {len(rows)}"
             rates.add_row(f"{stage.number} {stage.id}", bar(console, share, 30), count)
-    yield Group(Text("Passed each stage", "bold"), rates)
-    if common := Counter(name for row in rows for name in row.mistakes):
-        lines = (Text(f"{n:>4}  {name}") for name, n in common.most_common(MISTAKES_SHOWN))
-        yield Group(Text("Most common mistakes, by number of students", "bold"), *lines)
+    return Group(Text("Passed each stage", "bold"), rates)
+
+
+def _to_reteach(rows: list[Grade]) -> Iterator[RenderableType]:
+    students = Counter(
+        mistake
+        for row in rows
+        for mistake in dict.fromkeys((b["title"], b["stage"]) for b in row.bugs if b["mistake"])
+    )
+    table = Table.grid(padding=(0, 2))
+    table.add_column(justify="right")
+    for (title, stage), count in students.most_common(MISTAKES_SHOWN):
+        table.add_row(str(count), title, Text(f"{LESSON.as_posix()}#{STAGES[stage].anchor}", "dim"))
+    if students:
+        yield Group(Text("What to reteach: bugs by number of students", "bold"), table)
 
 
 def _summary(rows: list[Grade], setup: Setup, notes: list[str]) -> RenderableType:
@@ -101,7 +133,10 @@ def _summary(rows: list[Grade], setup: Setup, notes: list[str]) -> RenderableTyp
     return labelled(
         ("Graded", graded),
         ("No score", f"{unscored}: the table and the gradebook say why" if unscored else ""),
-        ("To review", f"{to_review}: see the gradebook's review column" if to_review else ""),
+        (
+            "To review",
+            f"{to_review}, listed first. To set a mark, use {OVERRIDES}." if to_review else "",
+        ),
         *(("Note", note) for note in notes),
         ("Confined", f"by {sandbox.mechanism}, from {stopped}" if stopped else ""),
         ("NOT stopped", ", ".join(GUARDS[guard] for guard in sandbox.not_in_force)),

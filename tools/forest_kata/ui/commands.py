@@ -20,22 +20,22 @@ def kit(command: str, *arguments: str, folder: Path | None = None) -> str:
         with chdir(folder):
             return _without_nox(command, *arguments)
     if os.environ.get(NOX_VARIABLE) and Path.cwd() == KIT:
-        return _join("nox", "-s", command, *(("--", *arguments) if arguments else ()))
+        return join("nox", "-s", command, *(("--", *arguments) if arguments else ()))
     return _without_nox(command, *arguments)
 
 
 def change_folder(folder: Path) -> str:
-    return _join("cd", str(folder))
+    return join("cd", str(folder))
 
 
 def _without_nox(*words: str) -> str:
     if _SCRIPT.name == "checker.py":
         return python(_near(_SCRIPT), *words)
-    return _join(_program("forest-kata", _SCRIPT), *words)
+    return join(_program("forest-kata", _SCRIPT), *words)
 
 
 def python(*arguments: str) -> str:
-    return _join(_program("python", Path(sys.executable)), *arguments)
+    return join(_program("python", Path(sys.executable)), *arguments)
 
 
 def _program(name: str, path: Path) -> str:
@@ -53,5 +53,5 @@ def _near(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _join(*words: str) -> str:
+def join(*words: str) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -7,9 +7,10 @@ from rich.text import Text
 from forest_kata.checking.notes import notes_on
 from forest_kata.checking.report import Bug, Report
 from forest_kata.course.stages import RULES
+from forest_kata.grading.adjustments import describe
 from forest_kata.grading.examine import NoVerdict
 from forest_kata.grading.grade import Grade
-from forest_kata.grading.marks import TOGETHER, Rubric
+from forest_kata.grading.marks import Rubric, group_title
 from forest_kata.ui.console import as_text, safe, text_console
 from forest_kata.ui.forest import forests_table
 from forest_kata.ui.plain import one_line, printable
@@ -18,18 +19,23 @@ from forest_kata.ui.problem import problem_parts
 WIDTH = 80
 
 
-def feedback_file(grade: Grade, feedback: str) -> bytes:
+def feedback_file(grade: Grade, feedback: str) -> str:
+    """The mark and what bears on it, an empty line, and then `feedback`."""
     heading = f"{grade.student} ({grade.id}): {grade.score_text}"
     unread = [line for line in grade.unread if line != feedback]
-    lines = [*map(one_line, [heading, *unread]), "", printable(feedback), ""]
-    return "\n".join(lines).encode(errors="replace")
+    lines = [one_line(line) for line in (heading, describe(grade), *unread) if line]
+    return "\n".join([*lines, "", printable(feedback), ""])
 
 
-def feedback_text(result: Report | NoVerdict, grade: Grade, rubric: Rubric) -> str:
+def without_heading(file: str) -> str:
+    return file.replace("\r\n", "\n").partition("\n\n")[2].removesuffix("\n")
+
+
+def feedback_text(result: Report | NoVerdict, rubric: Rubric) -> str:
     if isinstance(result, NoVerdict):
         return result.message
     parts: list[RenderableType] = [
-        mark_sum(result, grade, rubric),
+        mark_sum(result, rubric),
         *map(safe, notes_on(result.solution)),
     ]
     for bug in filter(rubric.counts, result.bugs):
@@ -40,18 +46,18 @@ def feedback_text(result: Report | NoVerdict, grade: Grade, rubric: Rubric) -> s
     return as_text(parts, WIDTH)
 
 
-def mark_sum(report: Report, grade: Grade, rubric: Rubric) -> Table:
+def mark_sum(report: Report, rubric: Rubric) -> Table:
     """Each function's points, less the cost of each of its bugs."""
     table = Table.grid(padding=(0, 2))
     table.add_column(justify="right")
     for group, most in rubric.groups.items():
-        table.add_row(f"{most:g}", "the three together" if group == TOGETHER else group)
+        table.add_row(f"{most:g}", group_title(group))
         for bug, cost in rubric.charges(report.bugs, group):
             where = f", at {bug.place}" if bug.place else ""
             why_free = "" if cost else " (no points were left to lose)"
             table.add_row(f"{0 - cost:g}", safe(f"  {bug.title}{where}{why_free}"))
     table.add_row("-----", "")
-    table.add_row(f"{grade.score:g}", f"of {grade.max_score:g}")
+    table.add_row(f"{rubric.score(report.bugs):g}", f"of {rubric.max_score:g}")
     return table
 
 

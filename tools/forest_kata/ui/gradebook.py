@@ -2,15 +2,16 @@
 
 import csv
 import io
-import re
 from dataclasses import asdict
 from typing import Any
 
 from forest_kata.course.stages import STAGES
+from forest_kata.files import FORMAT
+from forest_kata.grading.adjustments import describe
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.marks import tidy
 from forest_kata.grading.setup import Setup
-from forest_kata.grading.summary import FORMAT
+from forest_kata.text import as_cell
 from forest_kata.ui.plain import one_line
 
 _FORESTS = ("bagging", "forest")  # in the order that the experiment grows them
@@ -32,7 +33,7 @@ def class_json(grades: list[Grade], setup: Setup) -> dict[str, Any]:
 
 def gradebook(grades: list[Grade], setup: Setup) -> bytes:
     columns = [
-        *("student", "id", "score", "max_score", "status"),
+        *("student", "id", "score", "max_score", "status", "computed_score", "adjustment"),
         *STAGES,
         *(f"{group}_points" for group in setup.settings.rubric.groups),
         *(f"{forest}_{statistic}" for forest in _FORESTS for statistic in _STATISTICS),
@@ -51,6 +52,7 @@ def _cells(grade: Grade) -> dict[str, Any]:
         "flags": "; ".join(grade.flags),
         "review": "; ".join(grade.review),
         "bugs": "; ".join(bugs),
+        "adjustment": describe(grade),
     }
     cells |= {stage["id"]: stage["status"] for stage in grade.stages if grade.rules}
     for rule in grade.rules:
@@ -62,7 +64,4 @@ def _cells(grade: Grade) -> dict[str, Any]:
 
 
 def _as_text(value: Any) -> Any:
-    """Keep a spreadsheet from running a name as a formula, even one that splits at semicolons."""
-    if not isinstance(value, str):
-        return value
-    return re.sub(r"(^|;)(?=[\s\"]*[=+@-])", r"\1'", one_line(value))
+    return as_cell(one_line(value)) if isinstance(value, str) else value

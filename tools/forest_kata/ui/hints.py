@@ -7,6 +7,7 @@ from rich.text import Text
 from forest_kata.checking.report import Bug
 from forest_kata.course.stages import HINTS, STAGES
 from forest_kata.course.state import recall, store
+from forest_kata.grading.settings import find_settings
 from forest_kata.ui.console import safe
 
 STEPS = ("Ask yourself", "The idea", "Pseudocode", "The edit")
@@ -20,12 +21,9 @@ def problem_summary(bug: Bug) -> Text:
     return Text.assemble((f"Stage {stage.number}: {stage.title}\n", "bold"), safe(about))
 
 
-def hint_count(bug: Bug) -> int:
-    return len(STEPS) - (not bug.mended)
-
-
-def next_hints(workspace: Path, bug: Bug) -> list[Text]:
-    """The hints seen so far, and one more if there is one."""
+def next_hints(workspace: Path, bug: Bug) -> tuple[list[Text], bool]:
+    """The hints seen so far with one more, and whether any is left."""
+    edit = [bug.mended] if bug.mended and find_settings(workspace).edit_hints else []
     topic, seen = _topic(bug), recall(workspace, "hints")
     this_bug = f"{bug.title}: {bug.place.text}" if bug.place else bug.failure.kind
     is_same_bug = seen.get("last asked") == this_bug
@@ -33,13 +31,14 @@ def next_hints(workspace: Path, bug: Bug) -> list[Text]:
     before = seen.get(topic) if is_same_bug or topic != "accident" else None
     count = min(3, max(before, 0) + 1) if isinstance(before, int) else 1
     # Hints seen for another bug must not make this one's edit the answer to a first request.
-    shows_edit = bug.mended and before == 3 and is_same_bug
+    shows_edit = before == 3 and is_same_bug
     store(workspace, "hints", seen | {topic: count, "last asked": this_bug})
-    hints = [*HINTS[topic], bug.mended] if shows_edit else HINTS[topic][:count]
-    return [
-        Text.assemble((f"Hint {n}/{hint_count(bug)}: {step}\n", "bold cyan"), safe(hint))
-        for n, (step, hint) in enumerate(zip(STEPS, hints, strict=False), start=1)
+    hints = [*HINTS[topic], *edit]
+    shown = [
+        Text.assemble((f"Hint {n}/{len(hints)}: {step}\n", "bold cyan"), safe(hint))
+        for n, step, hint in zip(range(1, count + shows_edit + 1), STEPS, hints, strict=False)
     ]
+    return shown, len(shown) < len(hints)
 
 
 def _topic(bug: Bug) -> str:

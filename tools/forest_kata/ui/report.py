@@ -1,7 +1,7 @@
 """The checker's screen: the stages, the one thing to do next, and the forest's statistics."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from rich.console import Console, Group, RenderableType
@@ -30,9 +30,10 @@ _LOOKS: dict[Status, tuple[str, str, str]] = {
 }
 
 
-def print_report(console: Console, report: Report, target: Target, note: str = "") -> None:
-    notes = [safe(note, "yellow")] if note else []
-    for part in (*report_parts(console, report, target), *notes):
+def print_report(
+    console: Console, report: Report, target: Target, remarks: Sequence[RenderableType] = ()
+) -> None:
+    for part in (*report_parts(console, report, target), *remarks):
         console.print(part, soft_wrap=isinstance(part, Pasteable))
         console.print()
     console.print(next_steps(report, target), soft_wrap=True)
@@ -111,7 +112,7 @@ def _results(
 
 
 def _lesson_link(target: Target, stage: Stage) -> Text:
-    return safe(f"   {short_path(target.lesson)}#{stage.number}-{stage.id}", "dim not bold")
+    return safe(f"   {short_path(target.lesson)}#{stage.anchor}", "dim not bold")
 
 
 def stage_list(console: Console, report: Report) -> RenderableType:

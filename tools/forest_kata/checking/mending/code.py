@@ -10,10 +10,9 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import EXERCISE_OF
 from forest_kata.runner.calls import Patch
-from forest_kata.runner.solution import HELPERS, Solution, kit_source
+from forest_kata.runner.solution import HELPERS, Solution, original_of
 from forest_kata.runner.source import Source
 from forest_kata.runner.statements import Statement, is_remark
 
@@ -90,8 +89,7 @@ class Code:
 
     @cached_property
     def scopes(self) -> list[Scope]:
-        reference = kit_source(SOLUTIONS / f"{EXERCISE_OF[self.function]}.py")
-        stub = reference.outline.definitions[self.function].node
+        stub = original_of(self.function).outline.definitions[self.function].node
         assert isinstance(stub, ast.FunctionDef)
         usual = [argument.arg for argument in stub.args.args]
         return [

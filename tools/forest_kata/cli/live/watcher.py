@@ -75,7 +75,7 @@ class Watcher:
         elif key == "r":
             self._outdated.set()
         elif key == "h" and bug:
-            hints = next_hints(self._workspace, bug)
+            hints, _ = next_hints(self._workspace, bug)
             screen.update(hints=hints, listing=False, scroll=0)
         elif key == "l":
             screen.update(listing=not screen.listing, scroll=0)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from forest_kata.grading.intake.dates import possible_times
 from forest_kata.grading.intake.files import Item
-from forest_kata.grading.intake.platforms import Label
-from forest_kata.grading.intake.submissions import Person, Submission, submission_of
+from forest_kata.grading.intake.platforms import CANVAS_FEEDBACK_TYPES, Label
+from forest_kata.grading.intake.submissions import Origin, Person, Submission, submission_of
 
 
 def by_student(items: Iterable[Item], labels: Mapping[str, Label]) -> list[list[Item]]:
@@ -38,7 +38,7 @@ def latest_attempt(items: list[Item], labels: Mapping[str, Label]) -> Submission
     """One student's last attempt with code. A later one may be only a comment or a report."""
     at: dict[str, list[Item]] = defaultdict(list)
     for item in items:
-        at[labels[item.name].time].append(item)
+        at[labels[item.name].origin.time].append(item)
     times = sorted(at, key=possible_times)
     folders = [as_uploaded(at[time], labels) for time in times]
     attempts = [submission_of(labels[items[0].name].people, folder) for folder in folders]
@@ -52,4 +52,12 @@ def latest_attempt(items: list[Item], labels: Mapping[str, Label]) -> Submission
         flags.append("the order of the attempts is unclear")
     if lost := {f for n in earlier for f in folders[n].written - folders[last].written}:
         flags.append(f"only an earlier attempt has {', '.join(sorted(lost))}")
-    return replace(attempts[last], flags=tuple(dict.fromkeys(flags)))
+    origin = min((labels[item.name].origin for item in at[times[last]]), key=_hardness_to_read)
+    return replace(attempts[last], flags=tuple(dict.fromkeys(flags)), origin=origin)
+
+
+def _hardness_to_read(origin: Origin) -> int:
+    ranks = (
+        n for n, kind in enumerate(CANVAS_FEEDBACK_TYPES) if origin.feedback_path.endswith(kind)
+    )
+    return next(ranks, len(CANVAS_FEEDBACK_TYPES))

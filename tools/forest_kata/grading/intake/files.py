@@ -13,7 +13,7 @@ from tempfile import TemporaryFile
 from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from forest_kata.course.stages import EXERCISES
+from forest_kata.course.stages import EXERCISES, STAGES
 from forest_kata.errors import KataError
 from forest_kata.grading.intake import zips
 from forest_kata.runner.solution import KATA_FOLDERS, is_solution_file
@@ -21,6 +21,11 @@ from forest_kata.runner.source import MAX_BYTES, MB, Source
 
 GRADESCOPE_ROSTER = "submission_metadata.yml"
 EXERCISE_FILES = {f"{exercise}.py" for exercise in EXERCISES}
+# All that is read of a clone's tests, which are only compared with the kit's.
+TEST_FOLDERS = {
+    "tests": {"stages", "conftest.py"},
+    "stages": {s.tests.name for s in STAGES.values()},
+}
 MAX_ZIPS_DEEP, MAX_FOLDERS_DEEP = 4, 30
 # What is read from a student's zip may come to this much, plus so many times the zip's own size.
 UNPACKED_BYTES, UNPACKED_RATIO = 64 * MB, 50
@@ -160,9 +165,11 @@ def _reason(error: Exception) -> str:
 
 
 def _worth_reading(folder: str, names: list[str]) -> list[str]:
-    """A folder's names, less litter, environments, tests and the kit's own parts."""
+    """A folder's names, less litter, environments and the kit's own parts."""
     present = {name.lower().rstrip("/") for name in names}
-    unwanted = _LITTER | {"tests"}
+    unwanted = _LITTER | (set() if "kata" in present else {"tests"})
+    if folder == "tests" or (folder == "stages" and present & TEST_FOLDERS["stages"]):
+        unwanted |= present - TEST_FOLDERS[folder]
     if present & {"pyvenv.cfg", "conda-meta"}:
         unwanted |= present - EXERCISE_FILES - {"kata"}
     if "kata" in present:

@@ -10,7 +10,7 @@ from forest_kata.grading.intake.platforms import Label
 from forest_kata.grading.intake.submissions import Person
 from forest_kata.runner.solution import assemble
 
-_KIT_NAMES = {"kata", "kata.py", "src", "given.py", *EXERCISE_FILES}
+_KIT_NAMES = {"kata", "kata.py", "src", "tests", "given.py", *EXERCISE_FILES}
 _PAPERWORK = re.compile(r"(readme|licen[cs]e).*|.*\.(csv|xlsx|md|yml|json|toml|ini|lock|cfg)")
 _EXTENSION = re.compile(r"(?<=.)\.[A-Za-z]\w{0,4}$")
 # A name made only of these words, and short numbers, is a thing's and not a person's.

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
+from pathlib import PurePosixPath
 
 from forest_kata.errors import KataError
 from forest_kata.grading.intake.files import GRADESCOPE_ROSTER, Item
-from forest_kata.grading.intake.submissions import Person
+from forest_kata.grading.intake.submissions import Origin, Person
 
 _MOODLE = re.compile(
     r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*)|\.zip)?"
@@ -32,6 +33,7 @@ _CANVAS = [
 ]
 # What Canvas adds to a file's name when it has seen that name before.
 _CANVAS_REPEAT = re.compile(r"-(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})(?=(\.[A-Za-z]\w*)+$)")
+CANVAS_FEEDBACK_TYPES = (".py", ".txt", ".md", ".ipynb", ".zip")  # the easiest to read first
 _KIND_FLAGS = {"text": ("text entry",), "onlinetext": ("text entry",), "link": ("URL entry",)}
 
 
@@ -42,8 +44,7 @@ class Label:
     people: tuple[Person, ...]
     file: str = ""
     """The name that the student gave the file."""
-    time: str = ""
-    """When it was handed in, on platforms that keep every attempt."""
+    origin: Origin = field(default_factory=Origin)
     flags: tuple[str, ...] = ()
 
 
@@ -59,8 +60,21 @@ def canvas_labels(names: Sequence[str]) -> dict[str, Label]:
     for name, match in _canvas_matches(names).items():
         file = _CANVAS_REPEAT.sub("", match["file"] or f"{match['kind']}.html", count=1)
         flags = (("late",) if match["late"] else ()) + _KIND_FLAGS.get(match["kind"], ())
-        labels[name] = Label((Person(match["name"], match["id"]),), file, flags=flags)
+        origin = Origin("Canvas", _canvas_feedback_path(match, file))
+        labels[name] = Label((Person(match["name"], match["id"]),), file, origin, flags)
     return labels
+
+
+def _canvas_feedback_path(match: re.Match[str], file: str) -> str:
+    """Canvas shows feedback under the name of the student's upload, so it has to be of that type.
+
+    It takes the first two numbers for the ids, and skips a name that ends in `_link...`.
+    """
+    kind = PurePosixPath(file).suffix.lower()
+    if not match["attachment"] or kind not in CANVAS_FEEDBACK_TYPES:
+        return ""
+    name = re.sub(r"[\W\d_]", "", match["name"]) or "group"
+    return f"{name}_{match['id']}_{match['attachment']}_feedback{kind}"
 
 
 def has_canvas_numbers(names: Sequence[str]) -> bool:
@@ -86,7 +100,10 @@ def _moodle(name: str) -> Label | None:
     if not (match := _MOODLE.fullmatch(name)):
         return None
     person = Person(match["name"], match["id"] or match["name"])  # the default group has no number
-    return Label((person,), match["file"] or "", flags=_KIND_FLAGS.get(match["kind"], ()))
+    # Releases before 4.1 need the last underscore, and all skip a name that begins with . or ~.
+    folder = f"{person.name.replace('_', ' ').lstrip('.~')}_{person.id}_assignsubmission_file_"
+    origin = Origin("Moodle", f"{folder}/feedback.txt" if match["id"] else "")
+    return Label((person,), match["file"] or "", origin, _KIND_FLAGS.get(match["kind"], ()))
 
 
 def _brightspace(name: str) -> Label | None:
@@ -95,7 +112,8 @@ def _brightspace(name: str) -> Label | None:
     group, _, student = match["name"].rpartition(" - ")
     flags = (f"handed in by {student}",) if group else ()
     person = Person(group or student, match["id"])
-    return Label((person,), match["file"] or "", match["time"], flags)
+    origin = Origin("Brightspace", f"{name[: match.end('time')]}/feedback.txt", match["time"])
+    return Label((person,), match["file"] or "", origin, flags)
 
 
 def _blackboard(names: Sequence[str]) -> dict[str, Label]:
@@ -113,7 +131,8 @@ def _blackboard(names: Sequence[str]) -> dict[str, Label]:
     labels = {}
     for match in matches:
         login = match["title_and_login"][title_length:]
-        labels[match.string] = Label((Person(login, login),), match["file"] or "", match["time"])
+        origin = Origin("Blackboard", time=match["time"])
+        labels[match.string] = Label((Person(login, login),), match["file"] or "", origin)
     return labels
 
 

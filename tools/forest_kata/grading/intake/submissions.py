@@ -1,9 +1,11 @@
 """One hand-in: who made it, and what is in it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from forest_kata.grading.intake.files import Item
+from forest_kata.course.stage_files import is_edited
+from forest_kata.grading.intake.files import TEST_FOLDERS, Item
 from forest_kata.runner.solution import KATA_FOLDERS, MAX_FILES
 from forest_kata.runner.source import Source
 
@@ -13,6 +15,16 @@ _OTHER_FILES_KEPT = 5
 class Person(NamedTuple):
     name: str
     id: str
+
+
+class Origin(NamedTuple):
+    """Where a hand-in came from."""
+
+    platform: str = ""
+    feedback_path: str = ""
+    """The name under which the platform attaches a file in a zip to it, if there is one."""
+    time: str = ""
+    """When it was handed in, on platforms that keep every attempt."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,8 @@ class Submission:
     """When there is no code, the names of a few files that there are."""
     flags: tuple[str, ...] = ()
     """What an instructor should know about how it was handed in."""
+    origin: Origin = field(default_factory=Origin)
+    edited_tests: tuple[str, ...] = ()
 
 
 def submission_of(people: tuple[Person, ...], item: Item) -> Submission:
@@ -40,6 +54,15 @@ def submission_of(people: tuple[Person, ...], item: Item) -> Submission:
     if len(sources) > MAX_FILES:
         return Submission(people, unread=(f"It has over {MAX_FILES} Python files.",))
     if any(file.is_code for _, file in files):
-        return Submission(people, sources, unread)
+        return Submission(people, sources, unread, edited_tests=tuple(_edited_tests(item)))
     names = tuple(file.name for _, file in files[:_OTHER_FILES_KEPT])
     return Submission(people, unread=unread, other_files=names)
+
+
+def _edited_tests(folder: Item) -> Iterator[str]:
+    """The stage files and conftest.py of a clone, where they are not as the kit made them."""
+    for item in folder.children:
+        if item.is_folder:
+            yield from _edited_tests(item)
+        elif folder.name in TEST_FOLDERS and item.source and is_edited(item.name, item.source.text):
+            yield item.name

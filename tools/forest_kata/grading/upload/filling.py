@@ -1,0 +1,75 @@
+"""Writes marks into an exported sheet, as the CSV that its platform imports."""
+
+import csv
+import html
+import io
+import re
+from collections.abc import Mapping
+from decimal import ROUND_HALF_UP, Decimal
+
+from forest_kata.grading.grade import Grade
+from forest_kata.grading.spreadsheet import Row, folded
+from forest_kata.grading.upload.sheets import Sheet
+from forest_kata.text import as_cell
+
+MAX_FEEDBACK = 20_000  # characters, so that a spreadsheet's cell still holds it once escaped
+_FEEDBACK = ("feedback to learner", "feedback to user")
+_OURS = '<pre class="forest-kata">'
+_HARMLESS = re.compile(r"\s*-?[\d.,%]*\s*")
+
+
+def filled(sheet: Sheet, grades: Mapping[int, Grade], feedback: Mapping[str, str]) -> bytes:
+    """`grades` are by row, and `feedback` is by the path of each grade's file."""
+    rows, text_column = [_guarded(sheet, row) for row in sheet.rows], feedback_column(sheet)
+    for number, grade in grades.items():
+        if grade.score is not None and not is_excused(sheet, number):
+            rows[number][sheet.column] = _scaled(grade.score, grade.max_score, sheet.maximum)
+            if text_column is not None:
+                _add_feedback(rows[number], text_column, sheet.names, feedback[grade.feedback])
+    # Blackboard's own files are quoted and have the mark. With one, Canvas misreads its first name.
+    is_blackboard = sheet.platform == "Blackboard"
+    page = io.StringIO()
+    csv.writer(page, quoting=csv.QUOTE_ALL if is_blackboard else csv.QUOTE_MINIMAL).writerows(rows)
+    return page.getvalue().encode("utf-8-sig" if is_blackboard else "utf-8")
+
+
+def is_excused(sheet: Sheet, row: int) -> bool:
+    return folded(sheet.rows[row][sheet.column]) == "ex"
+
+
+def feedback_column(sheet: Sheet) -> int | None:
+    """Blackboard's, which belongs to the column of marks before it."""
+    after = enumerate(sheet.names[: sheet.column + 5])
+    for at, name in list(after)[sheet.column + 1 :]:
+        if "|" in name or name in _FEEDBACK:
+            return at if name in _FEEDBACK else None
+    return None
+
+
+def _scaled(score: float, out_of: float, maximum: str) -> str:
+    most = Decimal(maximum.strip().replace(",", "."))
+    share = Decimal(str(score)) / Decimal(str(out_of or 1))
+    # Rounding must not pass the maximum, above which Moodle skips a mark in silence.
+    mark = min(most, (most * share).quantize(Decimal("0.01"), ROUND_HALF_UP))
+    return f"{mark.normalize():f}".replace(".", "," if "," in maximum else ".")
+
+
+def _add_feedback(row: Row, column: int, names: Row, text: str) -> None:
+    """As escaped HTML, after anything that the instructor has written there."""
+    row[column] = (
+        f"{row[column].partition(_OURS)[0]}{_OURS}{html.escape(text[:MAX_FEEDBACK])}</pre>"
+    )
+    if names[column + 1 : column + 2] == ["feedback format"]:
+        row[column + 1] = row[column + 1] or "SMART_TEXT"
+
+
+def _guarded(sheet: Sheet, row: Row) -> Row:
+    """A name that is a formula becomes text. What the platform reads back must stay as it is."""
+    if row is sheet.rows[0]:
+        return list(row)
+    return [
+        cell
+        if _HARMLESS.fullmatch(cell) or at in sheet.key_columns or re.search("feedback|notes", name)
+        else as_cell(cell)
+        for at, (name, cell) in enumerate(zip(sheet.names, row, strict=True))
+    ]
