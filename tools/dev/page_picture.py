@@ -22,9 +22,12 @@ def offline_tab(width: int, height: int) -> Iterator[Page]:
 
 
 def draw_page_picture(picture: Path) -> None:
-    with TemporaryDirectory() as folder, offline_tab(1280, 720) as tab:
+    with TemporaryDirectory() as folder, offline_tab(1280, 1084) as tab:
         page = Path(folder, "lab.html")
-        command = [*CHECKER, "lab", "--solutions", "--features", "1", "--html", str(page)]
+        command = [*CHECKER, "lab", "--solutions", "--html", str(page)]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         tab.goto(page.as_uri())
-        tab.screenshot(path=picture, full_page=True)
+        tab.press("#features", "Home")
+        tab.press("#trees", "End")
+        tab.locator("#trees").blur()
+        tab.screenshot(path=picture)

@@ -2,12 +2,13 @@
 
 import io
 import os
+import re
 import subprocess
 
 from rich.console import Console
 from rich.text import Text
 
-from forest_kata.course.paths import KIT
+from forest_kata.course.paths import KIT, LESSON
 
 from .bench.measure import CHECKER, solved_workspace
 from .page_picture import draw_page_picture
@@ -30,8 +31,20 @@ def checker_picture(name: str, old: str = "", new: str = "", until: str = "Try i
     console.save_svg(str(IMAGES / name), title="Forest Kata", unique_id="kata")
 
 
+def lesson_picture() -> None:
+    """The lab's decision regions. As text, since a workspace has the lesson but no images."""
+    terminal = os.environ | {"COLUMNS": "80", "PYTHONIOENCODING": "utf-8"}
+    command = [*CHECKER, "lab", "--solutions", "--features", "1"]
+    screen = subprocess.check_output(command, env=terminal, encoding="utf-8")
+    picture = re.compile(r"^One tree .*?^Across: .*?$", re.MULTILINE | re.DOTALL)
+    [drawn] = picture.findall(re.sub(r" +\n", "\n", screen))
+    lesson = KIT / LESSON
+    lesson.write_text(picture.sub(drawn, lesson.read_text(encoding="utf-8")), encoding="utf-8")
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
     checker_picture("checker.svg", "splits[j][1])", "(splits[j][1], j))")
     checker_picture("forests.svg", until="Quiz")
+    lesson_picture()
     draw_page_picture(IMAGES / "lab.png")

@@ -1,5 +1,6 @@
 """`lab`, as it is typed."""
 
+import csv
 import json
 import os
 import sys
@@ -39,6 +40,7 @@ def test_the_screen_shows_the_figures_in_plain_ascii(kata, measure):
     assert f"{forest['oob_error']:.1%} on 150 of 150 rows" in done.stdout
     assert f"{forest['correlation']:.3f}" in done.stdout
     assert "Error as trees are added" in done.stdout
+    assert "One tree Bagging, 60 trees Forest, 60 trees" in " ".join(done.stdout.split())
     assert done.stdout.count("+ met") == sum(each["met"] for each in got["challenges"]) >= 2
     assert "\\u" not in done.stdout
 
@@ -81,6 +83,66 @@ def test_a_table_is_shown_beside_scikit_learn_and_its_names_stay_text(lab, tmp_p
     assert r"Roots on \x1b[2J[red]x" in screen
 
 
+@pytest.fixture
+def passengers(tmp_path):
+    """The options for a pair of tables in which women and children survive."""
+
+    def row(n):
+        sex, age = "female" if n % 3 == 0 else "male", n * 7 % 60 if n % 8 else ""
+        survived = int(sex == "female" or (age != "" and age < 15))
+        return [n, survived, f'Doe{n}, "J"', sex, age, "SCQ"[n * n % 7 % 3] if n % 50 else ""]
+
+    rows = [["PassengerId", "Survived", "Name", "Sex", "Age", "Port"], *map(row, range(1, 221))]
+    unlabelled = [[first, *rest] for first, _, *rest in rows[:1] + rows[201:]]
+    for name, content in (("train.csv", rows[:201]), ("new.csv", unlabelled)):
+        with (tmp_path / name).open("w", newline="") as file:
+            csv.writer(file).writerows(content)
+    options = "--data=train.csv", "--target=survived", "--predict=new.csv", "--trees=15"
+    return options, [str(row[1]) for row in rows[201:]]
+
+
+def table(path):
+    return list(csv.reader(path.read_text().splitlines()))
+
+
+def test_new_rows_are_labelled(lab, measure, passengers, tmp_path):
+    options, truth = passengers
+    status, screen = lab("--solutions", *options, "--out=out.csv")
+    out = table(tmp_path / "out.csv")
+    assert [row[:-1] for row in out] == table(tmp_path / "new.csv")
+    assert (status, [row[-1] for row in out]) == (0, ["Survived", *truth])
+    assert "learned from all 200 rows" in " ".join(screen.split())
+    assert "Which columns mattered\nAge " in screen
+    got = measure(*options, "--out=again.csv")
+    assert got["predictions"]["counts"] == {"0": truth.count("0"), "1": truth.count("1")}
+    assert [each["column"] for each in got["importances"]] == ["Age", "Sex", "Port"]
+
+
+def test_the_labels_come_from_the_learners_trees(lab, passengers, tmp_path):
+    only_when_predicting = (
+        'if X.shape == (200, 6) and max_depth == 12:\n        return {"value": 1}'
+    )
+    solved_workspace(tmp_path, ROOT, f"{ROOT}\n    {only_when_predicting}")
+    assert lab(*passengers[0], "--out=out.csv")[0] == 0
+    assert {row[-1] for row in table(tmp_path / "out.csv")[1:]} == {"1"}
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        ("train.csv", "replaces no file"),
+        ("new.csv", "replaces no file"),
+        ("nowhere/out.csv", "no folder"),
+        ("out.xlsx", "--out out.csv"),
+    ],
+)
+def test_predicting_loses_no_file(lab, passengers, tmp_path, out, message):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, screen = lab("--solutions", *passengers[0], f"--out={out}")
+    assert (status, message in screen) == (2, True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
 def test_it_runs_the_learners_own_code(lab, measure, tmp_path):
     solved_workspace(tmp_path, SUBSETS, f"{SUBSETS}\n        rng.random()")
     own = json.loads(lab("--json", "--trees=10")[1])
@@ -113,6 +175,8 @@ def test_a_failure_that_no_stage_meets_is_reported(lab, tmp_path):
         (["--target=kind"], "--data FILE.csv"),
         (["--data=wine", "--draws=2"], "twins or sparse"),
         (["--draws=2", "--features=6"], "bagging itself"),
+        (["--predict=new.csv", "--out=out.csv"], "--data TRAIN.csv"),
+        (["--data=t.csv", "--target=kind", "--predict=new.csv"], "--out FILE.csv"),
         (["--html=nowhere/lab.html"], "no folder"),
         (["--html=mine.html"], "not a page from the lab"),
     ],

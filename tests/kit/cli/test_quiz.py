@@ -24,7 +24,7 @@ def test_every_question_is_complete():
         assert len({option.why for option in question.options}) == len(question.options) >= 3
 
 
-@pytest.mark.parametrize("typed", ["0.375", "3/8", "0,375", " .3750\r\n", "6 / 16", "37.5%"])
+@pytest.mark.parametrize("typed", ["0.32", "8/25", "0,32", " .320\r\n", "16 / 50", "32%"])
 def test_ways_to_write_the_right_number(typed):
     assert QUESTIONS["gini"].understand(typed).right
 
@@ -36,15 +36,16 @@ def test_what_is_no_number_is_no_answer(typed):
 
 def test_wrong_answers_get_their_own_explanation():
     gini, pure = QUESTIONS["gini"], QUESTIONS["pure"]
-    assert "sum of the squares" in gini.understand("5/8").why
+    assert "sum of the squares" in gini.understand("17/25").why
     assert (gini.understand("0.38").why, gini.understand("0.38").right) == (gini.otherwise, False)
     assert pure.understand("B)\n") == pure.options[1]
     assert pure.understand("e") is None
 
 
-def test_the_worked_example(measure):
-    assert measure("gini")[0] == pytest.approx((0.375, 0, 0.5), abs=0.002)
-    assert measure("gain")[-1] == pytest.approx((1 / 24, 0.125), abs=0.002)
+def test_the_hand_questions(measure):
+    assert measure("gini")[0] == pytest.approx((0.32, 0, 0.5), abs=0.002)
+    assert measure("gain")[-1] == pytest.approx((0.02, 4 / 75, 0.12, 0.02), abs=0.002)
+    assert [QUESTIONS[name].answer.text for name in ("gini", "gain")] == ["0.32", "0.12"]
 
 
 def test_pure_leaves_do_not_generalise(measure):
@@ -93,7 +94,7 @@ def test_suggestions_follow_the_stages_and_do_not_repeat(tmp_path):
 
 
 def test_a_piped_answer_is_measured_with_the_learners_code(kata, tmp_path):
-    done = kata("quiz", cwd=solved_workspace(tmp_path), input="what?\n0,375\n")
+    done = kata("quiz", cwd=solved_workspace(tmp_path), input="what?\n0,32\n")
     assert (done.returncode, done.stdout.count("Your prediction")) == (0, 2)
     assert "Measured with your code" in done.stdout
     assert "Right." in done.stdout
@@ -115,7 +116,7 @@ def test_no_answer_gives_nothing_away(kata, tmp_path):
     done = kata("quiz", cwd=solved_workspace(tmp_path))
     assert (done.returncode, answers(tmp_path)) == (0, {})
     assert "stays open" in done.stdout
-    assert "0.375" not in done.stdout
+    assert "0.32" not in done.stdout
 
 
 def test_an_unknown_question(kata, tmp_path):

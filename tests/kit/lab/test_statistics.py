@@ -126,6 +126,7 @@ def test_real_forests_follow_the_formula_and_fewer_features_lower_its_floor(grow
         ({"trees": 30}, [False, True, False]),
         ({"trees": 29}, [False, False, False]),
         ({"oob_error": 0.321, "correlation": 0.34, "held_out_error": 0.25}, [False] * 3),
+        ({"oob_error": 0.3204, "correlation": 0.3396}, [True, False, True]),  # 32.0% and 0.340
         ({"oob_error": None, "correlation": None}, [False, False, True]),
     ],
 )

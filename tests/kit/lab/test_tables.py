@@ -17,7 +17,7 @@ def read(tmp_path):
     def read(content, target="kind"):
         path = tmp_path / "table.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, target, seed=0)
+        return read_table(path, target, seed=0).data
 
     return read
 

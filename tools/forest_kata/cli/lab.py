@@ -3,6 +3,7 @@
 import gc
 import json
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from importlib.util import find_spec
 from math import isqrt
 from pathlib import Path
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
     from forest_kata.lab.datasets import Dataset
     from forest_kata.lab.experiments import Draws, Sweep, Trial
     from forest_kata.lab.grower import Grower
+    from forest_kata.lab.prediction import Predictions
+    from forest_kata.lab.tables.new_rows import NewRows
     from forest_kata.ui.target import Target
 
 _EXTRA = {"pandas": "pandas", "plotly": "plotly", "sklearn": "scikit-learn"}
-
-
 BUNDLED = ("breast-cancer", "wine", "digits")
 DATA_NAMES = ", ".join(("twins", "sparse", *BUNDLED))
 MAX_FEATURES, MAX_TREES, MAX_DRAWS = 1000, 5000, 500
@@ -40,6 +41,7 @@ def add_options(command: ArgumentParser) -> None:
     add("--trees", type=whole_number(1, MAX_TREES), default=100, metavar="T", help="default: 100")
     add("--data", default="twins", help=f"{DATA_NAMES}, or a CSV file (default: twins)")
     add("--target", metavar="COLUMN", help="the column of the CSV file to predict")
+    add("--out", type=Path, metavar="FILE", help="the CSV file for --predict to write")
     add = command.add_mutually_exclusive_group().add_argument
     add("--sweep", action="store_true", help="try every number of features per split")
     add(
@@ -49,6 +51,7 @@ def add_options(command: ArgumentParser) -> None:
         help="race bagging on N other draws of twins or sparse",
     )
     add("--html", type=Path, metavar="FILE", help="write a page with sliders and charts")
+    add("--predict", type=Path, metavar="NEW", help="label the rows of another CSV file")
     add_run_options(command)
 
 
@@ -69,37 +72,46 @@ def run(options: Namespace) -> int:
     else:
         target = target_in(download.submissions[0], [options.path])
     with workers(core_count(), target.paths, options.unconfined) as started:
-        data = _load(options)
+        data, new = _load(options)
         _check_options(options, data)
         if not options.solutions and (stage := stage_to_pass(target.solution, started)):
             raise KataError(_not_yet(stage, target))
         with growing(target.solution, started, options.seed) as grower:
             result = _experiment(options, grower, data)
-    _print(options, target, data, result)
+            written = _predict(options, grower, data, new) if new else None
+    _print(options, target, data, result, written)
     return 0
 
 
-def _load(options: Namespace) -> "Dataset":
+def _load(options: Namespace) -> "tuple[Dataset, NewRows | None]":
     from forest_kata.lab.datasets import RECIPES, shipped
 
     name = options.data.lower().replace("_", "-")
-    if name in (*RECIPES, *BUNDLED) and options.target:
+    built_in = name in (*RECIPES, *BUNDLED)
+    if (options.predict or options.out) and (built_in or not options.predict or not options.out):
+        usage = "--data TRAIN.csv --target COLUMN --predict NEW.csv --out FILE.csv"
+        raise KataError(f"To label new rows, give all of these: {usage}")
+    if built_in and options.target:
         raise KataError("--target goes with a table of your own: --data FILE.csv --target COLUMN")
     if name in RECIPES:
-        return shipped(name)
+        return shipped(name), None
     if name in BUNDLED:
         _require("sklearn")
         from forest_kata.lab.scikit import bundled
 
-        return bundled(name, options.seed)
+        return bundled(name, options.seed), None
     if not Path(options.data).is_file():
         raise KataError(f"There is no file named {options.data}. The datasets are {DATA_NAMES}.")
     _require("pandas", "sklearn")
     from forest_kata.lab.tables import read_table
+    from forest_kata.lab.tables.new_rows import check_destination, read_new_rows
 
-    data = read_table(Path(options.data), options.target, options.seed)
+    if options.out:
+        check_destination(options.out)
+    table = read_table(Path(options.data), options.target, options.seed)
+    new = read_new_rows(options.predict, table) if options.predict else None
     gc.collect()  # pandas leaves the text of every cell behind, in reference cycles
-    return data
+    return table.data, new
 
 
 def _require(*modules: str) -> None:
@@ -135,31 +147,56 @@ def _not_yet(stage: "Stage", target: "Target") -> str:
 def _experiment(options: Namespace, grower: "Grower", data: "Dataset") -> "Trial | Sweep | Draws":
     from forest_kata.lab import experiments
 
-    setting = grower, data, options.features or isqrt(data.width), options.trees
+    setting = grower, data, _max_features(options, data), options.trees
     if options.html:
         from forest_kata.lab.survey import survey
         from forest_kata.ui.page import write_page
 
         measured = survey(*setting)
         author = f"the code in {options.path.resolve().name}" if options.path else "your code"
-        write_page(options.html, measured, "the reference" if options.solutions else author)
-        return measured.trial(measured.max_features, options.trees)
+        author = "the reference" if options.solutions else author
+        write_page(options.html, measured, author, options.features or data.width)
+        return measured.trial()
     if options.draws:
         return experiments.other_draws(*setting, options.draws)
     return experiments.sweep(*setting) if options.sweep else experiments.trial(*setting)
 
 
+def _max_features(options: Namespace, data: "Dataset") -> int:
+    return int(options.features or isqrt(data.width))
+
+
+def _predict(
+    options: Namespace, grower: "Grower", data: "Dataset", new: "NewRows"
+) -> "Predictions":
+    from forest_kata.lab.prediction import Predictions, predict
+    from forest_kata.lab.tables.new_rows import write_predictions
+
+    labels = predict(grower, data, _max_features(options, data), options.trees, new.X)
+    notes = write_predictions(options.out, new, labels)
+    return Predictions(options.out, dict(Counter(labels).most_common()), notes)
+
+
 def _print(
-    options: Namespace, target: "Target", data: "Dataset", result: "Trial | Sweep | Draws"
+    options: Namespace,
+    target: "Target",
+    data: "Dataset",
+    result: "Trial | Sweep | Draws",
+    written: "Predictions | None",
 ) -> None:
     if options.json:
-        from forest_kata.ui.lab_json import lab_json
+        from forest_kata.ui.lab_json import lab_json, predictions_json
 
-        print(json.dumps(lab_json(data, options.seed, result)))
+        extra = {"predictions": predictions_json(written)} if written else {}
+        print(json.dumps(lab_json(data, options.seed, result) | extra))
         return
+    from forest_kata.lab.experiments import Trial
     from forest_kata.ui.console import make_console
-    from forest_kata.ui.lab import print_lab, print_page_written
+    from forest_kata.ui.lab import print_lab, print_page_written, print_predictions
 
+    if written and isinstance(result, Trial):
+        print_predictions(make_console(), data, result, written)
+        return
     if options.html:
         print_page_written(make_console(), data, options.html)
         return

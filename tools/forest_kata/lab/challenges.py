@@ -14,7 +14,11 @@ class Challenge:
 
 def challenges(forest: Statistics, bagging: Statistics) -> tuple[Challenge, ...]:
     """`bagging` has as many trees as `forest`."""
-    oob_error, correlation = forest.oob_error, forest.correlation
+    # As they are shown: 0.3396 reads 0.340, which is not below 0.34.
+    oob_error, correlation = (
+        None if figure is None else round(figure, 3)
+        for figure in (forest.oob_error, forest.correlation)
+    )
     return (
         Challenge(
             "oob",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,15 @@ from forest_kata.trees import Array
 
 TRAINING_ROWS, HELD_OUT_ROWS = 150, 400
 TABLE_DEPTH = 12  # real tables have more rows and classes than six levels can tell apart
+
+
+class Source(NamedTuple):
+    """The column of a table that a feature was made of."""
+
+    number: int
+    name: str
+    is_text: bool = False
+    """Then the feature is 1 for one of the column's values, and 0 for the others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +36,17 @@ class Dataset:
     """The name of each label. The labels themselves count up from 0."""
     notes: tuple[str, ...] = ()
     """What was done to a table to make it fit."""
+    target: str | None = None
+    """The name of a table's predicted column."""
+    sources: tuple[Source, ...] = ()
+    """One for each feature. The recipes have none."""
 
     @property
     def width(self) -> int:
         return len(self.features)
+
+    def is_yes_or_no(self, feature: int) -> bool:
+        return bool(self.sources) and self.sources[feature].is_text
 
 
 def held_out_rows(y: Array, seed: int) -> Array:
@@ -43,7 +60,8 @@ def from_table(
     name: str, features: Sequence[str], classes: Sequence[str], X: Array, y: Array, held: Array
 ) -> Dataset:
     parts = X[~held], y[~held], X[held], y[held]
-    return Dataset(name, tuple(features), *parts, TABLE_DEPTH, tuple(classes))
+    sources = tuple(Source(number, feature) for number, feature in enumerate(features))
+    return Dataset(name, tuple(features), *parts, TABLE_DEPTH, tuple(classes), sources=sources)
 
 
 def divided(name: str, X: Array, y: Array) -> Dataset:

@@ -14,7 +14,8 @@ from forest_kata.runner.calls import Call
 from forest_kata.trees import Array
 
 PAIRS = 1_000_000
-COLUMN, COLOURS = np.array([1.0, 2.0, 3.0, 3.0]), np.array(["red", "red", "red", "blue"])
+COLUMN = np.array([1.0, 2.0, 4.0, 6.0, 7.0])
+COLOURS = np.array(["red", "red", "red", "blue", "red"])
 LEARNING_RATE = 0.3
 
 
@@ -39,10 +40,10 @@ def gini(grower: Grower) -> Measurement:
 def gain(grower: Grower) -> Measurement:
     rows: dict[str, tuple[float | None, ...]] = {}
     before = _chance_of_differing(COLOURS)
-    for cut in (1.5, 2.5):
+    for cut in (COLUMN[:-1] + COLUMN[1:]) / 2:
         sides = COLOURS[cut >= COLUMN], COLOURS[cut < COLUMN]
         after = sum(len(side) / len(COLOURS) * _chance_of_differing(side) for side in sides)
-        rows[str(cut)] = before, after, before - after
+        rows[f"{cut:g}"] = before, after, before - after
     caption = f"Impurity from {PAIRS:,} random pairs. grow cut at {_worked_cut(grower):g}."
     return Measurement(caption, ("Cut at", "Impurity before", "After", "Gain"), rows)
 
@@ -160,7 +161,8 @@ def _stump_errors(grower: Grower, data: Dataset, sequential: bool) -> list[float
     rng, signs = np.random.default_rng(grower.seed), 2 * data.y - 1
     total, errors = np.zeros(len(signs)), []
     for _ in range(100):
-        weights = np.exp(-signs * total * sequential)  # the slope of the exponential loss
+        # Boosting weights each row by the slope of the exponential loss.
+        weights = np.exp(-signs * total) if sequential else np.ones(len(signs))
         rows = rng.choice(len(signs), len(signs), p=weights / weights.sum())
         stump = _tree(grower, data.X[rows], signs[rows], 1)
         total += LEARNING_RATE * _predict(grower, stump, data.X)

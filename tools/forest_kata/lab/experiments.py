@@ -6,7 +6,11 @@ from math import sqrt
 
 from forest_kata.lab.challenges import Challenge, challenges
 from forest_kata.lab.datasets import RECIPES, Dataset
-from forest_kata.lab.grower import Grower, Plan
+from forest_kata.lab.forest import Forest
+from forest_kata.lab.grower import Grower, Plan, Run
+from forest_kata.lab.importance import Importance, Shuffles
+from forest_kata.lab.plane import Plane
+from forest_kata.lab.regions import Box, Regions, boxes, regions_of_boxes, small_plane
 from forest_kata.lab.statistics import Statistics
 
 # A sweep's work grows as rows x features x features. The breast cancer set is just within this.
@@ -15,11 +19,24 @@ FIRST_FRESH_DRAW = 1000  # past the draws that are shipped
 
 
 @dataclass(frozen=True)
+class Study:
+    """Forests that differ in their features per split, which is the key of each dict."""
+
+    runs: dict[int, Run]
+    boxes: dict[int, list[list[Box]]]
+    """How each tree divides the plane."""
+    importances: list[Importance]
+    """Of one of the forests, and only on a real table."""
+
+
+@dataclass(frozen=True)
 class Trial:
     history: Sequence[Statistics]
     bagging: Statistics | None
     challenges: tuple[Challenge, ...]
     scikit_learn_error: float | None
+    importances: list[Importance]
+    regions: Regions | None = None
 
     @property
     def forest(self) -> Statistics:
@@ -77,14 +94,45 @@ def trial(grower: Grower, data: Dataset, max_features: int, trees: int) -> Trial
     """One forest, beside bagging on a recipe and beside scikit-learn on a real table."""
     recipe = data.name in RECIPES
     tried = sorted({max_features, data.width}) if recipe else [max_features]
-    runs = grower.runs("Growing trees", [Plan(data, k, trees) for k in tried])
-    forest, bagging = runs[0], runs[-1].final
+    plane = small_plane(data)
+    studied = study(grower, data, max_features, trees, tried, plane)
+    forest, widest = studied.runs[max_features], studied.runs[tried[-1]].final
+    panels = {"One tree": studied.boxes[tried[-1]][:1]}
+    if trees > 1:
+        for k in reversed(tried):
+            kind = "Bagging" if k == data.width else "Forest"
+            panels[f"{kind}, {trees} trees"] = studied.boxes[k]
     return Trial(
         forest.history,
-        bagging if recipe else None,
-        challenges_on(data, forest.final, bagging),
+        widest if recipe else None,
+        challenges_on(data, forest.final, widest),
         scikit_learn_errors(grower, data, tried, trees).get(max_features),
+        studied.importances,
+        regions_of_boxes(data, plane, panels) if plane else None,
     )
+
+
+def study(
+    grower: Grower,
+    data: Dataset,
+    max_features: int,
+    trees: int,
+    tried: Sequence[int],
+    plane: Plane | None,
+) -> Study:
+    """A forest for each setting in `tried`. Importance is measured for `max_features`."""
+    divided: dict[int, list[list[Box]]] = {k: [] for k in tried}
+    shuffles = Shuffles(data, grower.seed) if data.sources else None
+
+    def look(batch: Forest) -> None:
+        if plane:
+            divided[batch.max_features] += [boxes(tree, plane) for tree in batch.trees]
+        if shuffles and batch.max_features == max_features:
+            shuffles.add(batch.trees)
+
+    runs = grower.runs("Growing trees", [Plan(data, k, trees) for k in tried], look)
+    importances = shuffles.importances() if shuffles else []
+    return Study(dict(zip(tried, runs, strict=True)), divided, importances)
 
 
 def sweep(grower: Grower, data: Dataset, max_features: int, trees: int) -> Sweep:

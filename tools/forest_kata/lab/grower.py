@@ -48,12 +48,16 @@ class Grower:
     seed: int = 0
     progress: Progress = lambda task, share: None
 
-    def runs(self, task: str, plans: Sequence[Plan]) -> list[Run]:
+    def runs(
+        self, task: str, plans: Sequence[Plan], look: Callable[[Forest], None] = lambda batch: None
+    ) -> list[Run]:
+        """`look` is shown each batch of trees before it is dropped."""
         runs: list[Run] = []
         for index, batch in self.batches(task, plans):
             if index == len(runs):
                 runs.append(Run(batch.trees[0]))
                 tally = Tally(batch.data, batch.max_features)
+            look(batch)
             run = runs[index]
             run.history += tally.add(batch)
             run.sample += list(batch.held_out_predictions[: SAMPLE_TREES - len(run.sample)])

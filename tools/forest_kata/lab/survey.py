@@ -3,9 +3,20 @@
 from dataclasses import dataclass
 
 from forest_kata.lab.datasets import RECIPES, Dataset
-from forest_kata.lab.experiments import Trial, challenges_on, scikit_learn_errors, settings
-from forest_kata.lab.grower import Grower, Plan, Run
+from forest_kata.lab.experiments import (
+    Study,
+    Sweep,
+    Trial,
+    challenges_on,
+    scikit_learn_errors,
+    settings,
+    study,
+)
+from forest_kata.lab.grower import Grower
+from forest_kata.lab.plane import Plane, choose_plane
 from forest_kata.lab.variance import TRAINING_SETS, Variance, variances
+
+COLUMNS, ROWS = 60, 40
 
 
 @dataclass(frozen=True)
@@ -14,26 +25,34 @@ class Survey:
 
     data: Dataset
     max_features: int
-    """The setting to show first."""
-    runs: dict[int, Run]
+    """The setting that `lab` would use in the terminal."""
+    plane: Plane | None
+    study: Study
     variances: dict[int, Variance]
+    """They take many forests each, so some settings may have none."""
     scikit_learn_errors: dict[int, float]
 
-    def trial(self, max_features: int, trees: int) -> Trial:
-        history = self.runs[max_features].history[:trees]
-        bagging = self.runs[self.data.width].history[trees - 1]
-        met = challenges_on(self.data, history[-1], bagging)
-        return Trial(history, bagging, met, self.scikit_learn_errors.get(max_features))
+    def trial(self) -> Trial:
+        runs = self.study.runs
+        run, bagging = runs[self.max_features], runs[self.data.width].final
+        return Trial(
+            run.history,
+            bagging,
+            challenges_on(self.data, run.final, bagging),
+            self.scikit_learn_errors.get(self.max_features),
+            self.study.importances,
+        )
+
+    def sweep(self, trees: int) -> Sweep:
+        return Sweep([run.history[trees - 1] for run in self.study.runs.values()], {})
 
 
 def survey(grower: Grower, data: Dataset, max_features: int, trees: int) -> Survey:
-    recipe = data.name in RECIPES
-    tried = settings(data, max_features, forests_each=TRAINING_SETS if recipe else 1)
-    runs = grower.runs("Growing forests", [Plan(data, k, trees) for k in tried])
-    return Survey(
-        data,
-        max_features,
-        dict(zip(tried, runs, strict=True)),
-        dict(zip(tried, variances(grower, data, tried), strict=True)) if recipe else {},
-        scikit_learn_errors(grower, data, tried, trees),
-    )
+    tried, plane = settings(data, max_features), choose_plane(data, COLUMNS, ROWS)
+    studied = study(grower, data, max_features, trees, tried, plane)
+    redrawn = {}
+    if data.name in RECIPES:
+        few = settings(data, max_features, forests_each=TRAINING_SETS)
+        redrawn = dict(zip(few, variances(grower, data, few), strict=True))
+    theirs = scikit_learn_errors(grower, data, tried, trees)
+    return Survey(data, max_features, plane, studied, redrawn, theirs)

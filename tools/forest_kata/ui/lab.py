@@ -8,12 +8,24 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from forest_kata.exercises.common.case import plural
 from forest_kata.lab.datasets import RECIPES, Dataset
 from forest_kata.lab.experiments import Draws, Sweep, Trial
+from forest_kata.lab.importance import Importance
+from forest_kata.lab.prediction import Predictions
 from forest_kata.ui import commands
 from forest_kata.ui.console import bar, glyph, safe, step_line
-from forest_kata.ui.forest import describe, forests_table, percent, setting
+from forest_kata.ui.forest import (
+    describe,
+    explain_importance,
+    forests_table,
+    importance_rows,
+    percent,
+    setting,
+    who_won,
+)
 from forest_kata.ui.plot import error_plot
+from forest_kata.ui.regions import regions_picture
 
 
 def print_lab(
@@ -26,18 +38,23 @@ def print_lab(
             parts = _trial(console, data, result)
             steps = [("--features", "1" if result.forest.max_features > 1 else str(data.width))]
             steps += [("--sweep",), ("--html", "lab.html")]
+            if data.target:
+                steps.append(("--predict", "NEW.csv", "--out", "predicted.csv"))
         case Sweep():
             parts = _sweep(console, data, result)
             steps = [("--features", str(result.pick.max_features))]
-            steps += [("--features", "1", "--draws", "20")] * (data.name in RECIPES)
-            steps += [("--data", "sparse", "--sweep")] * (data.name == "twins")
+            if data.name in RECIPES:
+                steps.append(("--features", "1", "--draws", "20"))
+            if data.name == "twins":
+                steps.append(("--data", "sparse", "--sweep"))
         case Draws():
             parts, steps = _draws(console, data, result), [("--sweep",)]
     for part in (_heading(data), *parts):
         console.print(part)
         console.print()
     for number, step in enumerate(steps):
-        console.print(next_bug("Or" if number else "Next", "lab", *again, *step), soft_wrap=True)
+        command = commands.kit("lab", *again, *step)
+        console.print(step_line("Or" if number else "Next", command), soft_wrap=True)
 
 
 def print_page_written(console: Console, data: Dataset, path: Path) -> None:
@@ -48,18 +65,36 @@ def print_page_written(console: Console, data: Dataset, path: Path) -> None:
     console.print(path.resolve().as_uri(), style="bold", soft_wrap=True)
 
 
-def next_bug(label: str, command: str, *arguments: str) -> Text:
-    return step_line(label, commands.kit(command, *arguments))
+def print_predictions(console: Console, data: Dataset, trial: Trial, written: Predictions) -> None:
+    forest, rows = trial.forest, plural(sum(written.counts.values()), "row")
+    counts = ", ".join(f"{count:,} as {name!r}" for name, count in written.counts.items())
+    summary = (
+        f"Predicted {data.target!r} for {rows}: {counts}. The forest has "
+        f"{plural(forest.trees, 'tree')}, {setting(forest.max_features, data.width).lower()}, and "
+        f"learned from all {len(data.y) + len(data.held_out_y):,} rows. One that learned without "
+        f"the held-out rows got {percent(forest.held_out_error)} of them wrong."
+    )
+    for part in (_heading(data), _importance(console, data, trial.importances)):
+        console.print(part)
+        console.print()
+    for note in written.notes:
+        console.print(safe(f"New rows: {note}", "yellow"))
+    console.print(safe(summary))
+    console.print(safe(f"Wrote {written.path}", "bold"), soft_wrap=True)
 
 
 def _heading(data: Dataset) -> RenderableType:
     notes = (safe(f"Note: {note}", "yellow") for note in data.notes)
-    return Group(safe(f"Forest lab: {data.name}", "bold"), Text(describe(data)), *notes)
+    return Group(safe(f"Forest lab: {data.name}", "bold"), safe(describe(data)), *notes)
 
 
 def _trial(console: Console, data: Dataset, trial: Trial) -> Iterator[RenderableType]:
     forests = list(dict.fromkeys([trial.forest, trial.bagging or trial.forest]))
     yield forests_table(console, forests, data.features, trial.scikit_learn_error)
+    if trial.bagging and trial.bagging != trial.forest:
+        yield Text(who_won(trial.bagging, trial.forest))
+    if trial.regions:
+        yield regions_picture(console, trial.regions)
     if len(trial.history) > 1:
         yield error_plot(console, trial.history)
     if trial.challenges:
@@ -69,18 +104,34 @@ def _trial(console: Console, data: Dataset, trial: Trial) -> Iterator[Renderable
             for each in trial.challenges
         )
         yield Group(Text("Challenges", "bold"), *lines)
+    if trial.importances:
+        yield _importance(console, data, trial.importances)
+
+
+def _importance(console: Console, data: Dataset, importances: list[Importance]) -> RenderableType:
+    table = Table.grid(padding=(0, 3))
+    table.add_column(style="cyan", overflow="fold")
+    table.add_column(no_wrap=True)
+    table.add_column(justify="right", no_wrap=True)
+    for column, share, figure in importance_rows(importances):
+        table.add_row(safe(column), bar(console, share, 18, "blue"), figure)
+    title = Text("Which columns mattered", "bold")
+    return Group(title, table, Text(explain_importance(data, importances)))
 
 
 def _sweep(console: Console, data: Dataset, sweep: Sweep) -> Iterator[RenderableType]:
     theirs, pick, close = sweep.scikit_learn_errors, sweep.pick, sweep.within_noise
     headers = ["Features\nper split", "Tree\nstrength", "Tree\ncorrelation", "OOB\nerror"]
-    headers += ["Held-out\nerror", *["scikit-learn\nheld-out"] * bool(theirs)]
+    headers.append("Held-out\nerror")
+    if theirs:
+        headers.append("scikit-learn\nheld-out")
     table = Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style="bold")
     for header in headers:
         table.add_column(header, justify="right")
     table.add_column()
     for forest in sweep.forests:
         k = forest.max_features
+        mark = "~" if k in close else ""
         table.add_row(
             f"{k} (all)" if k == data.width else str(k),
             percent(1 - forest.tree_error),
@@ -88,7 +139,7 @@ def _sweep(console: Console, data: Dataset, sweep: Sweep) -> Iterator[Renderable
             percent(forest.oob_error),
             percent(forest.held_out_error),
             *([percent(theirs[k])] if theirs else []),
-            "<- OOB's pick" if forest is pick else "~" * (k in close),
+            "<- OOB's pick" if forest is pick else mark,
             style="bold green" if forest is pick else "",
         )
     yield table

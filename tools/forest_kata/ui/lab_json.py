@@ -5,6 +5,7 @@ from typing import Any
 
 from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.experiments import Draws, Sweep, Trial
+from forest_kata.lab.prediction import Predictions
 
 FORMAT = 1
 
@@ -12,6 +13,7 @@ FORMAT = 1
 def lab_json(data: Dataset, seed: int, result: Trial | Sweep | Draws) -> dict[str, Any]:
     about = {
         "name": data.name,
+        "target": data.target,
         "features": data.features,
         "classes": data.classes,
         "training_rows": len(data.y),
@@ -22,6 +24,10 @@ def lab_json(data: Dataset, seed: int, result: Trial | Sweep | Draws) -> dict[st
     return {"format": FORMAT, "seed": seed, "data": about, **_fields(result)}
 
 
+def predictions_json(written: Predictions) -> dict[str, Any]:
+    return {"file": str(written.path), "counts": written.counts, "notes": written.notes}
+
+
 def _fields(result: Trial | Sweep | Draws) -> dict[str, Any]:
     match result:
         case Trial():
@@ -30,6 +36,7 @@ def _fields(result: Trial | Sweep | Draws) -> dict[str, Any]:
                 "bagging": asdict(result.bagging) if result.bagging else None,
                 "scikit_learn_error": result.scikit_learn_error,
                 "challenges": [asdict(challenge) for challenge in result.challenges],
+                "importances": [each._asdict() for each in result.importances],
                 "oob_errors": [forest.oob_error for forest in result.history],
                 "held_out_errors": [forest.held_out_error for forest in result.history],
             }

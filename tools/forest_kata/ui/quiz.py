@@ -9,9 +9,9 @@ from rich.text import Text
 from forest_kata.course.quiz import QUESTIONS, Option, Question
 from forest_kata.course.stages import Stage
 from forest_kata.lab.demonstrations import Measurement
-from forest_kata.ui.console import safe
+from forest_kata.ui import commands
+from forest_kata.ui.console import safe, step_line
 from forest_kata.ui.forest import percent
-from forest_kata.ui.lab import next_bug
 
 
 def print_question(console: Console, question: Question) -> None:
@@ -26,7 +26,7 @@ def print_question(console: Console, question: Question) -> None:
 
 
 def answer_prompt(question: Question) -> Text:
-    form = ", ".join(question.lettered) or "a number, such as 0.2 or 1/5"
+    form = ", ".join(question.lettered) or "a number, such as 0.9 or 9/10"
     return Text(f"Your prediction ({form}): ", "bold")
 
 
@@ -74,4 +74,4 @@ def print_next(console: Console, question: Question | None) -> None:
     if question is None:
         console.print("You have answered every question. Name one to try it again.")
     else:
-        console.print(next_bug("Next", "quiz", question.id), soft_wrap=True)
+        console.print(step_line("Next", commands.kit("quiz", question.id)), soft_wrap=True)

@@ -32,7 +32,7 @@ def _tidied(text: str) -> str:
 
 def listed(items: Iterable[str], limit: int = LISTED) -> str:
     shown = list(items)
-    return ", ".join(shown[:limit]) + ", ..." * (len(shown) > limit)
+    return ", ".join([*shown[:limit], "..."] if len(shown) > limit else shown)
 
 
 def filled(column: Column) -> Column:
@@ -58,7 +58,7 @@ def text_values(column: Column, notes: list[str]) -> Column:
 def categories(column: Column, notes: list[str], numbers: "Numbers | None" = None) -> Column:
     """The column as a categorical, with each value in its commonest spelling."""
     spellings = column.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
-    key: Callable[[str], Any] = _tidied if any(map(_is_genotype, spellings)) else folded
+    key: Callable[[str], Any] = spelling_key(spellings)
     if numbers is not None:
         key = dict(zip(column.tolist(), numbers.tolist(), strict=True)).__getitem__
     groups: dict[Any, list[str]] = {}
@@ -71,6 +71,11 @@ def categories(column: Column, notes: list[str], numbers: "Numbers | None" = Non
     names = pd.Index([" ".join(group[0].split()) for group in ordered])
     labels = pd.Categorical.from_codes(column.map(codes).astype(int), names)
     return cast(Column, pd.Series(labels, column.index))
+
+
+def spelling_key(spellings: Iterable[str]) -> Callable[[str], str]:
+    """A function that is equal for those of a column's spellings that mean one value."""
+    return _tidied if any(map(_is_genotype, spellings)) else folded
 
 
 def _is_genotype(cell: str) -> bool:

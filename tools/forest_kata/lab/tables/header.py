@@ -38,25 +38,25 @@ def find_header(file: str, lines: list[str], target: str | None) -> Header:
         for row, names in enumerate(table[:HEADER_WITHIN], start=1)
     ]
     rows.sort(key=lambda header: (-header.fullness, header.row))
+    for header in rows:
+        names = list(map(folded, header.names))
+        if target and folded(target) in names:
+            fits = _fits(header, tables[header.separator])
+            # One name may be a value too, as "spam" is above spam and ham.
+            if not (fits[names.index(folded(target))] and _are_values(fits)):
+                return header
     if not rows or rows[0].fullness < 2:
         raise KataError(
             f"{file} has no table: it needs a row of column names, separated by commas, "
             "semicolons or tabs."
         )
-    for header in rows:
-        names = list(map(folded, header.names))
-        if target and len(names) > 1 and folded(target) in names:
-            fits = _fits(header, tables[header.separator])
-            # One name may be a value too, as "spam" is above spam and ham.
-            if not (fits[names.index(folded(target))] and _are_values(fits)):
-                return header
     full = (row for row in rows if len(row.names) == len(rows[0].names) and row.fullness > 1)
     first = min(full, key=lambda header: header.row)
     shown = listed(filter(None, first.names), NAMES_LISTED)
     if _are_values(_fits(first, tables[first.separator])):
         raise KataError(
             f"{file} seems to have no row of column names: row {first.row} is like the rows below "
-            f"it. Add one, and give one of its names as --target. Row {first.row} is: {shown}"
+            f"it. Add one above it. Row {first.row} is: {shown}"
         )
     problem = f"has no column named {target!r}" if target else "needs --target COLUMN, to predict"
     raise KataError(f"{file} {problem}. Its columns are: {shown}")

@@ -1,7 +1,7 @@
 """Reads a column of numbers that may be written 1,234.5 or 1.234,5."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
@@ -32,6 +32,10 @@ class NumberReader:
     cells: pd.DataFrame
     separator: str
     notes: list[str]
+    training_marks: dict[str, str] = field(default_factory=dict)
+    """For a file of new rows, the `marks` of the table that the forest learned from."""
+    marks: dict[str, str] = field(default_factory=dict)
+    """The decimal mark of each column read so far that has a point or a comma."""
 
     def read(self, column: Column) -> "Numbers | None":
         """The numbers in cells that are all filled, or None if they are text."""
@@ -40,6 +44,8 @@ class NumberReader:
         if not marks:
             return None
         mark = marks[0] if len(marks) == 1 else self._settle_the_mark(column, spellings)
+        if any("," in plain or "." in plain for plain in spellings.values()):
+            self.marks[str(column.name)] = mark
         values = {
             cell: float(plain.replace(_GROUPING[mark], "").replace(mark, "."))
             for cell, plain in spellings.items()
@@ -48,6 +54,15 @@ class NumberReader:
             raise KataError(f"{_place(column, huge[0])}, which is too large. Rescale the column.")
         numbers = [values[cell] for cell in column.tolist()]
         return pd.Series(numbers, column.index, dtype=float, name=column.name)
+
+    def require(self, column: Column) -> Numbers:
+        """Like `read`, for a column that held numbers in training."""
+        if (numbers := self.read(column)) is None:
+            raise KataError(
+                f"{_place(column, _misfits(_spellings(column))[0])}, where the training table has "
+                "numbers. Correct the cell, or leave it empty."
+            )
+        return numbers
 
     @cached_property
     def _certain_marks(self) -> set[str]:
@@ -59,8 +74,10 @@ class NumberReader:
         doubtful = [cell for cell, plain in spellings.items() if "," in plain or "." in plain]
         if not doubtful:
             return "."
-        if len(self._certain_marks) == 1:
-            return min(self._certain_marks)
+        if column.name in self.training_marks:
+            return self.training_marks[str(column.name)]
+        if len(likely := self._certain_marks or set(self.training_marks.values())) == 1:
+            return min(likely)
         seen = "," if "," in doubtful[0] else "."
         if self.separator == "," and seen == ".":
             return "."
@@ -80,17 +97,26 @@ class NumberReader:
 def refuse_a_mixture(column: Column) -> None:
     """One typo must not quietly turn a column of measurements into a column of names."""
     spellings = _spellings(column)
-    misfits = (
-        [cell for cell, plain in spellings.items() if not form.fullmatch(plain)]
-        for form in _PATTERNS.values()
-    )
-    odd = min(misfits, key=len)
+    odd = _misfits(spellings)
     # A few values such as 1, 2 and "more" are categories, and many misfits make it a code.
     if len(spellings) > FEW_VALUES and len(odd) <= 2 + len(spellings) / 10:
         raise KataError(
             f"{_place(column, odd[0])}, unlike the numbers in the rest of the column. "
             "Correct the cell, or leave it empty."
         )
+
+
+def is_number(cell: str) -> bool:
+    return bool(_fitting_marks({cell: cell.translate(_PLAIN)}))
+
+
+def _misfits(spellings: dict[str, str]) -> list[str]:
+    """The cells that are no numbers, under the decimal mark that leaves fewest."""
+    by_mark = (
+        [cell for cell, plain in spellings.items() if not form.fullmatch(plain)]
+        for form in _PATTERNS.values()
+    )
+    return min(by_mark, key=len)
 
 
 def _spellings(column: Column) -> dict[str, str]:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from forest_kata.errors import KataError
-from forest_kata.lab.tables.cells import Column, folded
+from forest_kata.lab.tables.cells import filled, folded
 from forest_kata.lab.tables.header import Header, find_header
 from forest_kata.text import decode
 
@@ -19,20 +19,33 @@ MAX_MEGABYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 50, 100_000, 1000, 2_000_000
 FIRST_LINES = 200  # enough to tell names from values
 
 
-def read_cells(path: Path, target: str | None) -> tuple[pd.DataFrame, Column, str]:
-    """The other columns, the target, and the separator."""
+def read_cells(
+    path: Path, landmark: str | None, keep_spaces: bool = False
+) -> tuple[pd.DataFrame, str]:
+    """The cells below the row of names that has `landmark` in it, and the separator."""
     lines = _lines(path)
     first = list(islice(lines, FIRST_LINES))
     try:
-        header = find_header(path.name, first, target)
-        cells = _rows(path.name, chain(first, lines), header)
+        header = find_header(path.name, first, landmark)
+        return _rows(path.name, chain(first, lines), header, keep_spaces), header.separator
     except csv.Error as error:
         raise KataError(f"{path.name} is not a table: {error}. Look for a stray quote.") from None
-    is_target = [folded(name) == folded(target or "") for name in header.names]
-    if sum(is_target) > 1:
-        raise KataError(f"{path.name} has {sum(is_target)} columns named {target!r}. Rename one.")
-    others = cells.loc[:, [not found for found in is_target]]
-    return others, cells.iloc[:, is_target.index(True)], header.separator
+
+
+def without_target(file: str, cells: pd.DataFrame, target: str) -> tuple[pd.DataFrame, int | None]:
+    """The other columns that have a name or a value, each with a name, and the target's place."""
+    found = [n for n, name in enumerate(cells.columns) if folded(name) == folded(target)]
+    if len(found) > 1:
+        raise KataError(f"{file} has {len(found)} columns named {target!r}. Rename one.")
+    others = cells.iloc[:, [n for n in range(cells.shape[1]) if n not in found]]
+    used = [bool(name) or not filled(column).empty for name, column in others.items()]
+    names = [name or f"column {n}" for n, name in enumerate(others.columns, start=1)]
+    return others.set_axis(names, axis=1).loc[:, used], found[0] if found else None
+
+
+def unnamed(name: str) -> bool:
+    """Whether `without_target` may have made this name up."""
+    return name.startswith("column ") and name.removeprefix("column ").isdecimal()
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
@@ -55,7 +68,7 @@ def _lines(path: Path) -> Iterable[str]:
     return TextIOWrapper(BytesIO(text.encode()), encoding="utf-8")
 
 
-def _rows(file: str, lines: Iterable[str], header: Header) -> pd.DataFrame:
+def _rows(file: str, lines: Iterable[str], header: Header, keep_spaces: bool) -> pd.DataFrame:
     """The rows below the header by their numbers, but for empty ones and the header again."""
     width, numbers, all_cells = len(header.names), [], []
     strip = lru_cache(maxsize=2**14)(str.strip)  # so that equal cells share their memory
@@ -73,7 +86,7 @@ def _rows(file: str, lines: Iterable[str], header: Header) -> pd.DataFrame:
                     f"Look for a stray quote or {header.separator!r}."
                 )
             numbers.append(number)
-            all_cells += cells + [""] * (width - len(cells))
+            all_cells += (row if keep_spaces else cells) + [""] * (width - len(cells))
             check_size(file, len(numbers), width)
     if row:
         raise KataError(f"{file} has a stray quote in row {number}, which is never closed.")
