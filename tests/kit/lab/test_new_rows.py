@@ -73,6 +73,10 @@ def test_values_that_training_never_saw_are_named(read):
     ]
 
 
+def test_a_row_with_nothing_to_go_by_is_pointed_out(read):
+    assert read(NEW + "Source: a survey\n")[1].notes[-1].endswith("is a guess: 5.")
+
+
 def test_one_row_of_one_column_follows_the_decimal_mark_of_training(read):
     training = "mass,kind\n" + '"1,250.5",a\n980,b\n' * 20
     assert read('mass\n"1,250"\n', training)[1].X.tolist() == [[1250]]

@@ -47,7 +47,8 @@ def choose_plane(data: Dataset, columns: int, rows: int) -> Plane | None:
         column = data.X[:, feature]
         step = min(np.diff(np.unique(column)), default=1.0)
         low = np.quantile(column, 0.01, method="lower") - step / 2
-        span = np.quantile(column, 0.99, method="higher") + step / 2 - low
+        high = np.quantile(column, 0.99, method="higher") + step / 2
+        span = (high - low) or step  # beside huge values, half a step is lost in rounding
         axes.append(Axis(feature, (low + span * (np.arange(cells) + 0.5) / cells).tolist()))
         # Rows with equal values would hide each other. This little nudge crosses no threshold.
         nudged = column[shown] + step * rng.uniform(-0.4, 0.4, len(shown))

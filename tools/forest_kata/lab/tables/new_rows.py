@@ -13,7 +13,7 @@ import pandas as pd
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole
 from forest_kata.lab.tables import Table
-from forest_kata.lab.tables.cells import filled, folded, listed
+from forest_kata.lab.tables.cells import MISSING, Column, filled, folded, listed
 from forest_kata.lab.tables.features import Encoding, TextEncoding
 from forest_kata.lab.tables.numbers import NumberReader, is_number
 from forest_kata.lab.tables.spreadsheet import check_size, read_cells, unnamed, without_target
@@ -49,11 +49,14 @@ def read_new_rows(path: Path, table: Table) -> NewRows:
     marks = table.decimal_marks if separator == table.separator else {}
     reader = NumberReader(cells, separator, notes, marks)
     features: list[Array] = []
-    for encoding, found in zip(table.encodings, _positions(path.name, cells, names), strict=True):
+    used = cells.iloc[:, _positions(path.name, cells, names)]
+    for encoding, (_, column) in zip(table.encodings, used.items(), strict=True):
         try:
-            features += _encode(encoding, cells.iloc[:, found], reader, notes)
+            features += _encode(encoding, column, reader, notes)
         except KataError as error:
             raise KataError(f"{path.name}: {error}") from None
+    if blank := listed(map(str, used.index[used.isin(MISSING).all(axis=1)])):
+        notes.append(f"Rows with no value that the forest uses, whose label is a guess: {blank}.")
     position = _make_room(all_cells, position, target, notes)
     return NewRows(all_cells, position, separator, np.column_stack(features), notes)
 
@@ -104,7 +107,7 @@ def _positions(file: str, cells: pd.DataFrame, names: list[str]) -> list[int]:
 
 
 def _encode(
-    encoding: Encoding, column: "pd.Series[str]", reader: NumberReader, notes: list[str]
+    encoding: Encoding, column: Column, reader: NumberReader, notes: list[str]
 ) -> list[Array]:
     column = column.astype(object).rename(encoding.name)
     if isinstance(encoding, TextEncoding):
