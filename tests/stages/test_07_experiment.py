@@ -2,7 +2,7 @@
 
 import pytest
 
-from forest_kata.testing import rule, shipped, statistics, winner, your_forest, your_votes
+from forest_kata.testing import regions, rule, shipped, statistics, winner, your_forest, your_votes
 
 
 @rule("decorrelation")
@@ -20,3 +20,6 @@ def test_fewer_features_decorrelate_the_trees(yours):
     assert random_forest.correlation < bagging.correlation
     assert max(random_forest.root_features) < max(bagging.root_features)
     yours.statistics += [bagging, random_forest]
+    bagged, drawn = (forest.trees for forest in forests)
+    panels = {"One tree": bagged[:1], "Bagging, 100 trees": bagged, "Forest, 100 trees": drawn}
+    yours.regions = regions(shipped("twins"), panels)

@@ -110,7 +110,8 @@ class _Stages(YoursPlugin):
         try:
             if self._option("solutions"):
                 require_solutions("test the reference")
-            return read_solution(path.absolute() if path else self._config.rootpath)
+            solution = read_solution(path.absolute() if path else self._config.rootpath)
+            return solution.with_helpers_judged() if self._option("stage") else solution
         except KataError as error:
             pytest.exit(str(error))
 

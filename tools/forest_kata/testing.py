@@ -14,23 +14,44 @@ from forest_kata.exercises.boosting.cases import BoostCase, SumCase, boost_cases
 from forest_kata.exercises.common.case import Table
 from forest_kata.exercises.common.chance import seed_ignored
 from forest_kata.exercises.experiment.cases import error_by_size, your_forest, your_votes
+from forest_kata.exercises.forest.cases import (
+    CrossValidationCase,
+    FitCase,
+    PredictsCase,
+    SharesCase,
+)
 from forest_kata.exercises.grow.cases import GrowCase
 from forest_kata.exercises.grow.datasets import copies, graded, one_useful, two_kinds
 from forest_kata.exercises.importance.cases import ImportanceCase, importance_cases
 from forest_kata.exercises.predict.cases import PredictCase
+from forest_kata.exercises.split.cases import (
+    GiniCase,
+    SplitCase,
+    gini_cases,
+    mirrored_cases,
+    split_cases,
+    useless_cases,
+)
 from forest_kata.exercises.subsets.cases import difference_on_repeating, odd_count
 from forest_kata.exercises.vote.cases import VoteCase
 from forest_kata.lab.datasets import shipped
+from forest_kata.lab.regions import regions
 from forest_kata.lab.statistics import statistics
 from forest_kata.trees import leaf, nodes, place, random_tree, split, winner
 
 __all__ = [
     "BoostCase",
     "BootstrapCase",
+    "CrossValidationCase",
+    "FitCase",
+    "GiniCase",
     "GrowCase",
     "ImportanceCase",
     "OobCase",
     "PredictCase",
+    "PredictsCase",
+    "SharesCase",
+    "SplitCase",
     "SumCase",
     "Table",
     "TuningCase",
@@ -39,9 +60,11 @@ __all__ = [
     "copies",
     "difference_on_repeating",
     "error_by_size",
+    "gini_cases",
     "graded",
     "importance_cases",
     "leaf",
+    "mirrored_cases",
     "never_unlucky",
     "nodes",
     "odd_count",
@@ -49,14 +72,17 @@ __all__ = [
     "oob_cases",
     "place",
     "random_tree",
+    "regions",
     "rule",
     "seed_ignored",
     "shipped",
     "split",
+    "split_cases",
     "statistics",
     "sum_cases",
     "two_kinds",
     "unfair_row",
+    "useless_cases",
     "winner",
     "your_forest",
     "your_votes",

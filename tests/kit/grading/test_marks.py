@@ -188,7 +188,8 @@ def test_imports_that_a_person_should_see(code, reasons):
 def test_the_bonus_counts_only_when_asked():
     every_rule = sum(rule.points for stage in STAGES.values() for rule in stage.rules)
     assert settings_from({}).rubric.max_score == 100
-    assert settings_from({"count-bonus": True}).rubric.max_score == every_rule
+    assert settings_from({"count-bonus": True}).rubric.max_score == 130
+    assert settings_from({"count-bonus": list(STAGES)[7:]}).rubric.max_score == every_rule
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """Checks a solution from start to finish: first the verdicts, then the bugs behind them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from forest_kata.checking.report import Report, StageResult
 from forest_kata.checking.stage import run_stage
-from forest_kata.course.stages import STAGES, Stage, prerequisites
+from forest_kata.course.stages import RULES, STAGES, Stage, prerequisites
 from forest_kata.runner.calls import Runner
 from forest_kata.runner.program import Program
 from forest_kata.runner.solution import Solution
@@ -22,6 +22,7 @@ def check(
 
     Each report knows more than the one before, and the last is the whole.
     """
+    solution = solution.with_helpers_judged() if only else solution
     program, results = Program(solution, runners), dict[str, StageResult]()
 
     def standing(stage: Stage) -> StageResult:
@@ -33,13 +34,24 @@ def check(
     for stage in sorted(STAGES.values(), key=lambda stage: stage.id != first):
         if standing(stage).status == "waiting":
             results[stage.id] = run_stage(stage, program, seed)
-            yield (report := Report(solution, tuple(map(standing, STAGES.values())), seed, only))
+            yield (
+                report := Report(
+                    solution, tuple(map(standing, STAGES.values())), seed, only, in_hand=first
+                )
+            )
     if any(result.status == "failed" for result in report.stages):
         yield from _with_bugs(report, runners)
 
 
-def check_for_grading(solution: Solution, runners: Sequence[Runner], seed: int) -> Report:
-    """Every stage runs, with the reference in place of a broken function that it builds on."""
+def check_for_grading(
+    solution: Solution, runners: Sequence[Runner], seed: int, counted: Collection[str]
+) -> Report:
+    """Every stage runs, with the reference in place of a broken function that it builds on.
+
+    `counted` are the rules that earn points.
+    """
+    if any(RULES[rule].function in solution.helper_homes for rule in counted):
+        solution = solution.with_helpers_judged()
     program, results = Program(solution, runners), list[StageResult]()
     for stage in STAGES.values():
         broken = {failure.function for result in results for failure in result.failures}

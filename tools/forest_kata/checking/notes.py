@@ -3,8 +3,8 @@
 import ast
 from pathlib import PurePath
 
-from forest_kata.course.stages import EXERCISE_OF
-from forest_kata.runner.solution import HELPERS, KIT_GIVEN, Solution, meaning
+from forest_kata.course.stages import EXERCISE_OF, HELPERS
+from forest_kata.runner.solution import KIT_GIVEN, Solution, meaning
 from forest_kata.runner.source import Place, Source
 from forest_kata.runner.statements import Definition, Statement, is_remark
 

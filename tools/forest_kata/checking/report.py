@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from forest_kata.course.paths import GIVEN
-from forest_kata.course.stages import CORE, EXERCISE_OF, STAGES
+from forest_kata.course.stages import CORE, STAGES, STANDING_ALONE
 from forest_kata.exercises.common.case import Failure, Table, plural
 from forest_kata.exercises.common.known_bugs import KnownBug
+from forest_kata.lab.regions import Regions
 from forest_kata.lab.statistics import Statistics
 from forest_kata.runner.solution import Solution, kit_source
 from forest_kata.runner.source import Place
@@ -21,6 +22,7 @@ class StageResult:
     status: Status
     failures: tuple[Failure, ...] = ()
     statistics: tuple[Statistics, ...] = ()
+    regions: Regions | None = None
     findings: tuple[Table, ...] = ()
     """What a passing stage has measured for the learner to see."""
 
@@ -78,6 +80,8 @@ class Report:
     """The one stage that was asked for, if any."""
     bugs: tuple[Bug, ...] = ()
     """In the order in which to fix them."""
+    in_hand: str | None = None
+    """The stage whose file was just saved."""
 
     def __getitem__(self, stage: str) -> StageResult:
         return next(result for result in self.stages if result.id == stage)
@@ -88,10 +92,12 @@ class Report:
 
     @property
     def current(self) -> StageResult | None:
-        """The stage to work on next: after the core, a bonus stage under way comes first."""
+        """The stage to work on next. An optional one under way comes before a fresh start."""
         unfinished = [result for result in self.stages if result.failures]
-        begun = [result for result in unfinished if result.status == "failed" and self.complete]
-        return next(iter(begun + unfinished), None)
+        begun = [r for r in unfinished if STAGES[r.id].bonus and r.status == "failed"]
+        in_hand = [r for r in unfinished if STAGES[r.id].bonus and r.id == self.in_hand]
+        is_free = self.complete or (unfinished and unfinished[0].status == "not_started")
+        return next(iter(in_hand + (begun if is_free else []) + unfinished), None)
 
     @property
     def next_bug(self) -> Bug | None:
@@ -113,7 +119,7 @@ class Report:
 
     def where(self, bug: Bug) -> Place | None:
         """A bug's line or, failing that, where it crashed or where its function begins."""
-        others = EXERCISE_OF.keys() - {bug.function}
+        others = STANDING_ALONE - {bug.function}
         frames = bug.failure.crash.frames if bug.failure.crash else ()
         frames = tuple(
             frame

@@ -1,6 +1,7 @@
 """Writes a failing call as Python that a learner can paste."""
 
 import math
+import re
 from pathlib import PurePath
 from pprint import pformat
 from typing import Any
@@ -23,6 +24,9 @@ def call_text(failure: Failure, named: bool = True) -> str:
     if failure.case is None or (crash and (crash.loading or crash.kind in _NEVER_CALLED)):
         return ""
     call = failure.case.call()
+    if call.script:
+        made = re.search(rf"\b{call.function}\(.*\)", call.script)
+        return made[0] if made else call.function
     texts: list[str] = []
     for name, value in call.named.items():
         is_number = isinstance(value, int | float)
@@ -45,7 +49,8 @@ def snippet(bug: Bug, solution: Solution) -> str:
     if PurePath(solution.source_of(call.function).path).parent.name == "kata":
         lines.append(f"from kata.{solution.homes[call.function]} import {call.function}")
     lines += [_assignment(name, value) for name, value in data.items()]
-    made = call_text(failure, named=False)
+    *steps, made = call.script.split("\n") if call.script else [call_text(failure, named=False)]
+    lines += steps
     if failure.repeats > 1:
         lines.append(f"results = [{made} for _ in range({failure.repeats})]")
         made = '*results[-8:], sep="\\n"'

@@ -13,9 +13,8 @@ from forest_kata.checking.report import StageResult
 from forest_kata.course.paths import PACKAGE, STAGE_TESTS
 from forest_kata.course.stages import RULES, Stage
 from forest_kata.errors import KataError
-from forest_kata.exercises.common.case import Failure, PlainCase, Table
+from forest_kata.exercises.common.case import Failure, PlainCase
 from forest_kata.exercises.common.yours import Yours
-from forest_kata.lab.statistics import Statistics
 from forest_kata.runner.calls import Call, Reply
 from forest_kata.runner.client import Cancelled
 from forest_kata.runner.program import Program
@@ -49,7 +48,7 @@ def run_stage(
         return StageResult(stage.id, "not_started" if untouched else "failed", failures)
     if status != pytest.ExitCode.OK and not skip:
         raise KataError(f"The tests in {stage.tests} could not be run.")
-    return StageResult(stage.id, "passed", (), tuple(reporter.statistics), tuple(reporter.findings))
+    return reporter.passed
 
 
 def explain(error: BaseException, yours: Yours, test: pytest.Function, stage: Stage) -> Failure:
@@ -109,8 +108,8 @@ class _Reporter(YoursPlugin):
     def __init__(self, stage: Stage, program: Program, seed: int, skip: Collection[str]) -> None:
         self._stage, self._program, self._seed, self._skip = stage, program, seed, skip
         self.failures: list[Failure] = []
-        self.statistics: list[Statistics] = []
-        self.findings: list[Table] = []
+        self.passed = StageResult(stage.id, "passed")
+        """The result if no test fails, with all that the tests have measured."""
         self.passes = 0
         self._failure: Failure | None = None
         self.interruption: BaseException | None = None
@@ -142,8 +141,12 @@ class _Reporter(YoursPlugin):
             self.pytest_collectreport(report)
         elif report.passed and report.when == "call":
             self.passes += 1
-            self.statistics += self.latest.statistics
-            self.findings += self.latest.findings
+            self.passed = replace(
+                self.passed,
+                statistics=(*self.passed.statistics, *self.latest.statistics),
+                regions=self.latest.regions or self.passed.regions,
+                findings=(*self.passed.findings, *self.latest.findings),
+            )
         self._failure = None
 
     def pytest_collectreport(self, report: pytest.CollectReport | pytest.TestReport) -> None:

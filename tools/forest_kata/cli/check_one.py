@@ -11,6 +11,7 @@ from forest_kata.checking.check import check, check_for_grading
 from forest_kata.checking.report import Report
 from forest_kata.cli.target import CHECK_WORKERS, workers
 from forest_kata.course.paths import IS_HANDOUT
+from forest_kata.grading.marks import Rubric
 from forest_kata.grading.settings import find_settings
 from forest_kata.grading.summary import summary_of
 from forest_kata.runner.client import Worker
@@ -26,7 +27,11 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
     try:
         with workers(CHECK_WORKERS, target.paths, options.unconfined) as started:
             reports += check(target.solution, started, options.seed, options.stage)
-            marked = _as_graded(reports[-1], started) if IS_HANDOUT and not options.stage else None
+            marked = (
+                _as_graded(reports[-1], started, rubric)
+                if IS_HANDOUT and not options.stage
+                else None
+            )
     except KeyboardInterrupt:
         if reports and not options.json:
             print_report(make_console(), reports[-1], target)
@@ -45,8 +50,8 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
     return 0 if passed else 1
 
 
-def _as_graded(report: Report, started: list[Worker]) -> Report:
+def _as_graded(report: Report, started: list[Worker], rubric: Rubric) -> Report:
     """A grader also runs the stages that are still locked."""
     for worker in started:
         worker.restart()
-    return check_for_grading(report.solution, started, report.seed)
+    return check_for_grading(report.solution, started, report.seed, rubric.points)

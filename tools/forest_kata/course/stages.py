@@ -33,6 +33,10 @@ class Stage:
     hints: tuple[str, ...]
     rules: tuple[Rule, ...]
     bonus: bool = False
+    counted_by_name: bool = False
+    """Whether `count-bonus` has to name it, as `true` would change an existing course's total."""
+    offered_after: str = ""
+    """If set, it is never locked, and is suggested once that stage has passed."""
 
     @property
     def combines(self) -> bool:
@@ -74,6 +78,9 @@ RULES = {rule.id: rule for stage in STAGES.values() for rule in stage.rules}
 EXERCISE_OF = {
     function: stage.exercise for stage in reversed(STAGES.values()) for function in stage.functions
 }
+HELPERS = ("gini", "best_split", "majority")
+"""Those in given.py. A learner's own are part of the function that uses them."""
+STANDING_ALONE = EXERCISE_OF.keys() - HELPERS
 EXERCISES = tuple(dict.fromkeys(stage.exercise for stage in STAGES.values()))
 
 HINTS: dict[str, tuple[str, ...]] = {
@@ -85,4 +92,4 @@ HINTS: dict[str, tuple[str, ...]] = {
 
 def prerequisites(stage: Stage) -> tuple[Stage, ...]:
     """The stages that unlock this one: the core before it, so a bonus never locks another."""
-    return tuple(earlier for earlier in CORE if earlier.number < stage.number)
+    return () if stage.offered_after else tuple(s for s in CORE if s.number < stage.number)

@@ -29,9 +29,18 @@ def stub_text(exercise: str) -> str:
     text = solution_text(exercise)
     lines = text.splitlines(keepends=True)
     for node in reversed(ast.parse(text).body):
-        if isinstance(node, ast.FunctionDef) and node.name in EXERCISE_OF:
-            lines[node.body[0].end_lineno : node.end_lineno] = [_PLACEHOLDER]
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in EXERCISE_OF:
+            for function in reversed(to_write(node)):
+                lines[function.body[0].end_lineno : function.end_lineno] = [
+                    f"{' ' * function.col_offset}{_PLACEHOLDER}"
+                ]
     return "".join(lines)
+
+
+def to_write(node: ast.AST | None) -> list[ast.FunctionDef]:
+    """A function itself, or a class's methods but for those such as `__init__`."""
+    parts = node.body if isinstance(node, ast.ClassDef) else [node]
+    return [part for part in parts if isinstance(part, ast.FunctionDef) and part.name[:2] != "__"]
 
 
 def starting_text(exercise: str, start: Stage) -> str:

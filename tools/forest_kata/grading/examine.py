@@ -44,7 +44,7 @@ def examine(
                 message = f"Several files define {function} differently: {', '.join(rivals[:4])}."
                 return NoVerdict("ambiguous", f"{message} Keep the one that counts.")
         with closing(Worker(setup.sandbox, setup.settings.limits, cancel)) as worker:
-            return check_for_grading(solution, [worker], setup.seed)
+            return check_for_grading(solution, [worker], setup.seed, setup.settings.rubric.points)
     except KataError:
         raise
     except Exception as error:  # whatever one student's work does, the others get their rows

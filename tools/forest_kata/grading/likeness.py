@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from forest_kata.course.paths import SOLUTIONS
-from forest_kata.course.stages import EXERCISE_OF
+from forest_kata.course.stages import STANDING_ALONE
 from forest_kata.runner.solution import Solution, read_solution
 from forest_kata.runner.statements import is_remark
 
@@ -94,7 +94,7 @@ def _structure(nodes: Sequence[ast.stmt | None], function: str) -> list[object]:
                 if name not in _IGNORED_FIELDS:
                     yield from parts(value, name)
         elif isinstance(node, str) and field in _NAMING_FIELDS:
-            if node in defined and node not in numbers and node not in EXERCISE_OF:
+            if node in defined and node not in numbers and node not in STANDING_ALONE:
                 waiting.append(defined[node])
             yield numbers.setdefault(node, len(numbers))
         else:

@@ -1,6 +1,6 @@
 """A mark is the rubric's points, less one cost for each bug."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from forest_kata.checking.report import Bug
@@ -21,9 +21,11 @@ class Rubric:
     """Of one bug that breaks that rule."""
 
     @classmethod
-    def of(cls, count_bonus: bool, chosen: Mapping[str, float]) -> "Rubric":
-        """A rule whose points an instructor has chosen costs just those."""
-        rules = [rule for rule in RULES.values() if count_bonus or not STAGES[rule.stage].bonus]
+    def of(cls, bonus: Collection[str], chosen: Mapping[str, float]) -> "Rubric":
+        """With the optional stages in `bonus`. A rule with `chosen` points costs just those."""
+        rules = [
+            rule for rule in RULES.values() if rule.stage in bonus or not STAGES[rule.stage].bonus
+        ]
         points = {rule.id: chosen.get(rule.id, rule.points) for rule in rules}
         usual = {r.id: MAIN_COST if r.points >= MAIN_RULE_POINTS else DETAIL_COST for r in rules}
         return cls(points, {rule: chosen.get(rule, cost) for rule, cost in usual.items()})

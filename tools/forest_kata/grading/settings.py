@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from forest_kata.course.paths import KIT
-from forest_kata.course.stages import RULES
+from forest_kata.course.stages import RULES, STAGES
 from forest_kata.errors import KataError
 from forest_kata.grading.marks import Rubric
 from forest_kata.runner.limits import Limits
@@ -66,9 +66,8 @@ def settings_from(section: dict[str, Any], file: Path | None = None) -> Settings
     _check_keys(section, _DEFAULTS, "[tool.forest-kata]")
     chosen = _DEFAULTS | section
     _check_keys(chosen["points"], RULES, "[tool.forest-kata.points]")
-    for key in ("count-bonus", "edit-hints"):
-        if not isinstance(chosen[key], bool):
-            raise ValueError(f"{key} must be true or false.")
+    if not isinstance(chosen["edit-hints"], bool):
+        raise ValueError("edit-hints must be true or false.")
     if (due := chosen["due"]) is not None and (not isinstance(due, datetime) or due.tzinfo):
         raise ValueError("due must be written like 2027-03-01 23:59:00, with no quotes or zone.")
     points = {rule: _number(chosen["points"], rule, 0) for rule in chosen["points"]}
@@ -78,8 +77,20 @@ def settings_from(section: dict[str, Any], file: Path | None = None) -> Settings
         total_seconds=_number(chosen, "submission-seconds", 0.1),
         answer_bytes=MAX_ANSWER_BYTES,
     )
-    rubric, penalty = Rubric.of(chosen["count-bonus"], points), _number(chosen, "late-penalty", 0)
+    rubric, penalty = (
+        Rubric.of(_bonus(chosen["count-bonus"]), points),
+        _number(chosen, "late-penalty", 0),
+    )
     return Settings(rubric, limits, chosen["edit-hints"], penalty, due, section, file)
+
+
+def _bonus(choice: Any) -> list[str]:
+    optional = [stage.id for stage in STAGES.values() if stage.bonus]
+    if isinstance(choice, bool):
+        return [stage for stage in optional if choice and not STAGES[stage].counted_by_name]
+    if not isinstance(choice, list) or any(stage not in optional for stage in choice):
+        raise ValueError(f"count-bonus must be true, false or a list out of {optional}.")
+    return choice
 
 
 def _check_keys(table: Any, known: dict[str, Any], title: str) -> None:

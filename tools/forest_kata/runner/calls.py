@@ -46,6 +46,8 @@ class Call:
     keywords: dict[str, Any] = field(default_factory=dict)
     each_row: bool = False
     """Call once for each row of the last argument, and return the list of answers."""
+    script: str = ""
+    """Python to run instead, with the arguments by name. Its last line is the answer."""
     in_place: bool = False
     """Refill the previous call's arrays, lists and dicts, as a caller that reuses them would."""
     load_only: bool = False

@@ -90,8 +90,12 @@ class Executor:
         try:
             if call.patch is None:
                 return self._answer(call, arguments)
-            module = self.loader.module(call.patch.module)
-            self._patched = self._patched or Patched(module, call.patch)
+            if self._patched is None:
+                module, home = map(
+                    self.loader.module,
+                    (call.patch.module, self.loader.solution.homes[call.function]),
+                )
+                self._patched = Patched(module, call.patch, home)
             # Calls in one batch share their arguments, and a guess may well change them.
             arguments = pickle.loads(pickle.dumps(arguments))
             with self._patched.limited():
@@ -124,6 +128,11 @@ class Executor:
         if call.each_row:
             *fixed, rows = arguments
             value = [function(*fixed, row) for row in rows]
+        elif call.script:
+            *steps, last = call.script.split("\n")
+            names = dict(zip(call.arguments, arguments, strict=True), **{call.function: function})
+            exec("\n".join(steps), names)
+            value = eval(last, names)
         else:
             value = function(*arguments, **call.keywords)
         after = list(map(fingerprint, arguments))

@@ -14,8 +14,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from forest_kata.course.stages import EXERCISE_OF
-from forest_kata.runner.solution import HELPERS, KIT_GIVEN, Solution
+from forest_kata.course.stages import EXERCISE_OF, HELPERS
+from forest_kata.runner.solution import KIT_GIVEN, Solution
 from forest_kata.runner.source import Source
 from forest_kata.runner.statements import Statement
 

@@ -19,11 +19,12 @@ _WHILE = re.compile(r"^(\s*)while\b", re.MULTILINE)
 class Patched:
     """A module with a patch in it, until `undo`."""
 
-    def __init__(self, module: ModuleType, patch: Patch) -> None:
+    def __init__(self, module: ModuleType, patch: Patch, caller: ModuleType) -> None:
         for name in patch.names:
             getattr(module, name, None)
         self.patch = patch
         self._namespace, self._before = vars(module), dict(vars(module))
+        self._caller = {} if caller is module else vars(caller)
         self._is_applied = False
 
     @contextmanager
@@ -34,6 +35,7 @@ class Patched:
             with warnings.catch_warnings(action="ignore"):
                 exec(compile(counted, PATCH_FILE, "exec", LAZY_ANNOTATIONS), self._namespace)
             self._is_applied = True
+            self._rebind(self._before, self._namespace)
         self._namespace["_step"] = iter(range(1, MAX_LOOP_STEPS)).__next__
         usual_depth = sys.getrecursionlimit()
         sys.setrecursionlimit(_depth() + self.patch.call_depth)
@@ -42,7 +44,13 @@ class Patched:
         finally:
             sys.setrecursionlimit(usual_depth)
 
+    def _rebind(self, old: dict[str, object], new: dict[str, object]) -> None:
+        """A caller in another file holds on to the functions that it has imported."""
+        swaps = {id(f): new[n] for n, f in old.items() if callable(f) and new.get(n, f) is not f}
+        self._caller |= {n: swaps[id(f)] for n, f in self._caller.items() if id(f) in swaps}
+
     def undo(self) -> None:
+        self._rebind(self._namespace, self._before)
         self._namespace.clear()
         self._namespace.update(self._before)
 

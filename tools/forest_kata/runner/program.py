@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import reduce
 
-from forest_kata.course.stages import EXERCISE_OF
+from forest_kata.course.stages import HELPERS, STANDING_ALONE
 from forest_kata.runner.calls import Call, Crash, Reply, Runner
 from forest_kata.runner.solution import KIT_GIVEN, Solution
 from forest_kata.runner.source import Source
@@ -72,7 +72,7 @@ class Program:
             return Crash("missing", self._similar_name(function))
         if definition.is_stub:
             return Crash("not_started")
-        return _library_trees(self.solution.source_of(function), function)
+        return _borrowed_work(self.solution.source_of(function), function)
 
     def _run_on(self, runner: Runner, calls: Sequence[Call]) -> list[Reply]:
         function, is_guess = calls[0].function, calls[0].patch is not None
@@ -118,13 +118,20 @@ class Program:
         return names[similar[0]] if similar else ""
 
 
-def _library_trees(source: Source, function: str) -> Crash | None:
+def _borrowed_work(source: Source, function: str) -> Crash | None:
     """Found in the text, so that it makes no difference whether the library is installed."""
-    if _LIBRARY_TREES.search(source.text):
-        for statement in source.outline.needed([function], without=EXERCISE_OF.keys() - {function}):
-            for node in ast.walk(statement.node) if statement.node else ():
-                if isinstance(node, ast.alias | ast.Attribute):
-                    name = node.name if isinstance(node, ast.alias) else node.attr
-                    if _LIBRARY_TREES.fullmatch(name):
-                        return Crash("library", name, (source.place(node.lineno, function),))
+    if function not in HELPERS and not _LIBRARY_TREES.search(source.text):
+        return None
+    own = source.outline.definitions[function]
+    for statement in source.outline.needed([function], without=STANDING_ALONE - {function}):
+        for node in ast.walk(statement.node) if statement.node else ():
+            if isinstance(node, ast.alias | ast.Attribute):
+                name = node.name if isinstance(node, ast.alias) else node.attr
+                # A plain import at the top is overridden by the learner's own def.
+                is_given = name == function in HELPERS and (
+                    statement is own or not statement.is_import or getattr(node, "asname", None)
+                )
+                if is_given or _LIBRARY_TREES.fullmatch(name):
+                    lender = f"the {name} in given.py" if is_given else name
+                    return Crash("library", lender, (source.place(node.lineno, function),))
     return None

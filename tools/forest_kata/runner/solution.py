@@ -2,19 +2,19 @@
 
 import ast
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePath
 
 from forest_kata.course.paths import GIVEN, IS_HANDOUT, ORIGINALS, PACKAGE
-from forest_kata.course.stages import CORE_FUNCTIONS, EXERCISE_OF, EXERCISES
+from forest_kata.course.stages import CORE_FUNCTIONS, EXERCISE_OF, EXERCISES, HELPERS
+from forest_kata.course.stubs import to_write
 from forest_kata.errors import KataError
 from forest_kata.runner.source import Place, Source
-from forest_kata.runner.statements import Statement
+from forest_kata.runner.statements import Statement, imports_in
 
 MAX_FILES = 100
-HELPERS = ("gini", "best_split", "majority")
 KATA_FOLDERS = ("kata", "kata.zip")
 KIT_MODULE = "_kit_"
 KIT_GIVEN = f"{KIT_MODULE}given"
@@ -32,6 +32,8 @@ class Solution:
     """The paths of the rival files, for each function that has several."""
     supplied: tuple[str, ...] = ()
     """The functions that are the reference's."""
+    helper_homes: dict[str, str] = field(default_factory=dict)
+    """Of its own `gini` and `best_split`, which are in `homes` only if meant as the exercise."""
 
     def source_of(self, function: str) -> Source:
         return self.modules[self.homes[function]]
@@ -49,6 +51,16 @@ class Solution:
         """The functions that are more than a stub."""
         found = (f for f in self.homes if (there := self.definition(f)) and not there.is_stub)
         return [*self.ambiguous, *found]
+
+    def with_helpers_judged(self) -> "Solution":
+        homes = self.homes | self.helper_homes
+        return self if homes == self.homes else replace(self, homes=homes)
+
+    def imported_by(self, module: str, name: str) -> Iterator[tuple[str, str]]:
+        """Each module, or package, from which a function needs a name, with that name."""
+        for dotted in imports_in(self.modules[module].outline.needed([name])):
+            source, _, inner = dotted.removeprefix("kata.").partition(".")
+            yield source, inner
 
     def supplying(self, function: str) -> "Solution":
         """This solution with the reference's `function` in place of its own."""
@@ -132,13 +144,23 @@ def _modules(sources: Sequence[Source]) -> dict[str, Source]:
 
 def _located(modules: dict[str, Source], own: dict[str, Source], by_file_name: bool) -> Solution:
     found = {function: _homes(function, own, by_file_name) for function in EXERCISE_OF}
+    homes = {function: names[0] for function, names in found.items() if len(names) == 1}
+    own_helpers = {
+        f: home for f, home in homes.items() if f in HELPERS and _defines(modules[home], f)
+    }
     return Solution(
         modules,
-        homes={function: names[0] for function, names in found.items() if len(names) == 1},
+        homes={
+            function: home
+            for function, home in homes.items()
+            if function not in HELPERS
+            or (function in own_helpers and _is_meant(function, modules[home]))
+        },
+        helper_homes=own_helpers,
         ambiguous={
             function: tuple(modules[name].path for name in names)
             for function, names in found.items()
-            if len(names) > 1
+            if len(names) > 1 and function not in HELPERS
         },
     )
 
@@ -171,10 +193,31 @@ def _homes(function: str, modules: dict[str, Source], by_file_name: bool) -> lis
 def _is_bonus_work(function: str, source: Source) -> bool:
     """A helper of one's own may well be called `bootstrap`, but is not half of that exercise."""
     reference = original_of(function)
-
-    def parameters(owner: Source) -> list[str]:
-        node = owner.outline.definitions[function].node
-        return [a.arg for a in node.args.args] if isinstance(node, ast.FunctionDef) else []
-
     has_company = len(reference.functions & source.functions) > 1
-    return has_company or parameters(source) == parameters(reference)
+    return (
+        has_company
+        or function in HELPERS
+        or _parameters(function, source) == _parameters(function, reference)
+    )
+
+
+def _defines(source: Source, name: str) -> bool:
+    return name in source.outline.definitions and not source.outline.definitions[name].is_import
+
+
+def _is_meant(helper: str, source: Source) -> bool:
+    """Whether it is in its exercise's own file, or else still has the stub's docstring."""
+    reference, definition = original_of(helper), source.outline.definitions[helper]
+    if PurePath(source.path).name.lower() == PurePath(reference.path).name:
+        return definition.node is None or len(_parameters(helper, source)) == len(
+            _parameters(helper, reference)
+        )
+    [stub] = to_write(reference.outline.definitions[helper].node)
+    return str(ast.get_docstring(stub)).partition("\n")[0] in source.text
+
+
+def _parameters(name: str, source: Source) -> list[str]:
+    """A function's, or those of a class's first method."""
+    node = source.outline.definitions[name].node
+    parts = node.body if isinstance(node, ast.ClassDef) else [node]
+    return next(([a.arg for a in p.args.args] for p in parts if isinstance(p, ast.FunctionDef)), [])

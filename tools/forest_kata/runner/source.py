@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forest_kata.course.paths import short_path
-from forest_kata.course.stages import EXERCISE_OF
+from forest_kata.course.stages import STANDING_ALONE
 from forest_kata.errors import KataError
 from forest_kata.runner.notebooks import notebook_lines, script_lines
 from forest_kata.runner.outline import Outline, outline
@@ -65,7 +65,7 @@ class Source:
     def functions(self) -> frozenset[str]:
         """Which of the kata's functions it defines, if only as stubs."""
         found = self.outline.definitions
-        return frozenset(f for f in EXERCISE_OF if f in found and not found[f].is_import)
+        return frozenset(f for f in STANDING_ALONE if f in found and not found[f].is_import)
 
     def place(self, line: int, function: str = "") -> Place:
         lines = self.text.split("\n")

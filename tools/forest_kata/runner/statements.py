@@ -6,11 +6,13 @@ import ast
 import dis
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
+
+from forest_kata.course.stubs import to_write
 
 LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 CELL_BREAK = "# In[ ]:"
@@ -43,14 +45,8 @@ class Statement:
 
     @property
     def is_stub(self) -> bool:
-        if not isinstance(self.node, ast.FunctionDef):
-            return False
-        *docstring, last = self.node.body
-        return (
-            all(map(is_remark, docstring))
-            and isinstance(last, ast.Raise)
-            and ast.unparse(last).startswith("raise NotImplementedError")
-        )
+        functions = to_write(self.node)
+        return bool(functions) and all(map(_is_placeholder, functions))
 
     @cached_property
     def code(self) -> CodeType:
@@ -73,8 +69,24 @@ def is_remark(node: object) -> bool:
     return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
 
 
+def _is_placeholder(function: ast.FunctionDef) -> bool:
+    *docstring, last = function.body
+    raises = isinstance(last, ast.Raise) and ast.unparse(last).startswith(
+        "raise NotImplementedError"
+    )
+    return raises and all(map(is_remark, docstring))
+
+
 def syntax_error(text: str) -> SyntaxError | None:
     return parsed if isinstance(parsed := _parsed(text), SyntaxError) else None
+
+
+def imports_in(statements: Iterable[Statement]) -> Iterator[str]:
+    """Dotted names, such as `kata.given.gini`, from inside functions too."""
+    for node in (node for each in statements if each.node for node in ast.walk(each.node)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            above = [*filter(None, [getattr(node, "module", None)])]
+            yield from (".".join([*above, alias.name]) for alias in node.names)
 
 
 def outside_functions(node: ast.AST) -> Iterator[ast.AST]:

@@ -17,11 +17,12 @@ from itertools import zip_longest
 from typing import IO, Any, NoReturn
 
 from forest_kata.course.paths import GIVEN
+from forest_kata.course.stages import HELPERS
 from forest_kata.runner import wire
 from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
 from forest_kata.runner.executor import Executor, Refused
 from forest_kata.runner.outline import outline
-from forest_kata.runner.solution import HELPERS, Solution
+from forest_kata.runner.solution import Solution
 
 MAX_PRINTED_BYTES = 2000
 FLUSH_SECONDS = 0.02  # waking the checker for every answer would cost more than most calls do

@@ -11,6 +11,10 @@ from forest_kata.ui.console import safe
 from forest_kata.ui.problem import labelled
 
 SWAP_SECONDS = 8
+VOTE_FIRST = """Your code has grown two forests of 100 trees.
+One split on the best of all 6 features, the other on 1 drawn at random.
+
+Hands up: which makes fewer mistakes on new rows? Then press v to see."""
 _LIGHTS: dict[Light, tuple[str, str]] = {
     "red": ("x", "bold white on red"),
     "amber": ("!", "bold black on yellow"),
@@ -29,8 +33,8 @@ def dojo_banner(console: Console, dojo: Dojo, notice: str) -> Text:
     line = "   ".join([_clock(dojo.seconds_left), state, *seats])
     banner = Text.assemble(safe(line, "bold reverse" if swapping else "bold"), "\n")
     legend = "   (x wrong, ! crashed, + passed)"
-    banner += _strip(dojo, console.width - len(legend) - 6) + Text(f"{legend}\n", "dim")
-    return banner + safe(f"{notice}\n", "yellow") if notice else banner
+    banner += _strip(dojo, console.width - len(legend) - 6) + Text(legend, "dim")
+    return banner + safe(f"\n{notice}", "yellow") if notice else banner
 
 
 def dojo_summary(dojo: Dojo) -> RenderableType:

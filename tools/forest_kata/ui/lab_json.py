@@ -3,11 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
+from forest_kata.files import FORMAT
 from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.experiments import Draws, Sweep, Trial
 from forest_kata.lab.prediction import Predictions
-
-FORMAT = 1
 
 
 def lab_json(data: Dataset, seed: int, result: Trial | Sweep | Draws) -> dict[str, Any]:

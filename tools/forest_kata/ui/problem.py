@@ -1,6 +1,6 @@
 """Draws one bug: what it is and where, then the evidence for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from rich.columns import Columns
@@ -15,47 +15,53 @@ from forest_kata.checking.snippet import call_text
 from forest_kata.exercises.common.case import Drawing, Table, brief
 from forest_kata.runner.source import Place
 from forest_kata.ui.console import safe
+from forest_kata.ui.fitting import DETAIL, EVIDENCE, MUST, SPARE, USEFUL, Paragraph, Piece, whole
 
 MAX_PRINTED_LINES = 6
 LEVELS_ABOVE_MARK = 3
+_IN_A_COPY = "To show this bug alone, the others were fixed in a copy of your code."
 
 
-def problem_parts(report: Report, bug: Bug) -> Iterator[RenderableType]:
-    """The paragraphs that describe a bug, the most important first."""
-    failure, call = bug.failure, call_text(bug.failure)
-    headline: list[RenderableType] = []
-    headline += [safe(bug.known.says, "bold yellow"), safe(bug.known.why)] if bug.known else []
-    if bug.place:
-        headline += [safe(str(bug.place), "cyan"), _code(bug.place)]
-    if headline:
-        yield Group(*headline)
-    has_company = sum(other.function == bug.function for other in report.bugs_due) > 1
-    is_as_seen = any(map(failure.is_like, report[bug.stage].failures))
-    yield labelled(
-        ("Rule", "" if failure.crash else failure.title),  # any test would have met a crash
-        ("Call", call),
-        ("Problem", failure.message),
-        ("Got", failure.got),
-        ("Expected", failure.expected),
-        ("Where", "" if bug.place else str(report.where(bug) or "")),
-        (
-            "Note",
-            "To show this bug alone, the others were fixed in a copy of your code."
-            * (has_company and not is_as_seen),
+def problem_paragraphs(report: Report, bug: Bug) -> Iterator[Paragraph]:
+    """What describes a bug, the most important first."""
+    failure = bug.failure
+    yield [
+        *([Piece(MUST, safe(bug.known.says, "bold yellow"))] if bug.known else []),
+        *([Piece(USEFUL, safe(bug.known.why))] if bug.known else []),
+        *(
+            [Piece(MUST, Group(safe(str(bug.place), "cyan"), _code(bug.place)))]
+            if bug.place
+            else []
         ),
-    )
+    ]
+    has_company = sum(other.function == bug.function for other in report.bugs_due) > 1
+    is_in_a_copy = has_company and not any(map(failure.is_like, report[bug.stage].failures))
+    facts = [
+        (SPARE, "Rule", "" if failure.crash else failure.title),  # any test would have met a crash
+        (USEFUL, "Call", call_text(failure)),
+        (EVIDENCE if bug.known else MUST, "Problem", failure.message),
+        (DETAIL, "Got", failure.got),
+        (DETAIL, "Expected", failure.expected),
+        (MUST, "Where", "" if bug.place else str(report.where(bug) or "")),
+        (SPARE, "Note", _IN_A_COPY if is_in_a_copy else ""),
+    ]
+    yield [Piece(rank, labelled((label, text))) for rank, label, text in facts if text]
     frames = failure.crash.frames if failure.crash else ()
-    if frames := tuple(frame for frame in frames if not bug.place or frame[:3] != bug.place[:3]):
-        yield Group(*_frames(frames[-1:] if bug.place else frames))
+    if bug.place:
+        frames = tuple(frame for frame in frames if frame[:3] != bug.place[:3])[-1:]
+    yield [Piece(EVIDENCE if frame is frames[-1] else DETAIL, _frame(frame)) for frame in frames]
     panels = [_drawing(failure.drawing)] if failure.drawing else []
     if panels := panels + [table(content) for content in failure.tables]:
-        yield Columns(panels, padding=(0, 3))
-    if failure.working:
-        yield safe("\n".join(failure.working))
+        yield [Piece(EVIDENCE, Columns(panels, padding=(0, 3)))]
+    yield [Piece(DETAIL, safe("\n".join(failure.working)))] if failure.working else []
     if lines := failure.reply.printed.splitlines():
         shown = [line[:200] for line in lines[:MAX_PRINTED_LINES]]
         more = ["..."] if len(lines) > MAX_PRINTED_LINES else []
-        yield labelled(("You printed", "\n".join(shown + more)))
+        yield [Piece(DETAIL, labelled(("You printed", "\n".join(shown + more))))]
+
+
+def problem_parts(report: Report, bug: Bug) -> list[RenderableType]:
+    return whole(problem_paragraphs(report, bug))
 
 
 def labelled(*rows: tuple[str, str]) -> Grid:
@@ -78,11 +84,9 @@ def table(content: Table) -> RenderableType:
     return Group(safe(content.title, "cyan"), grid, *([safe(content.note)] if content.note else []))
 
 
-def _frames(frames: Sequence[Place]) -> Iterator[RenderableType]:
-    for frame in frames:
-        inside = "" if frame.function == "<module>" else f", in {frame.function}"
-        yield safe(f"{frame}{inside}", "dim")
-        yield _code(frame)
+def _frame(frame: Place) -> RenderableType:
+    inside = "" if frame.function == "<module>" else f", in {frame.function}"
+    return Group(safe(f"{frame}{inside}", "dim"), _code(frame))
 
 
 def _code(place: Place) -> RenderableType:

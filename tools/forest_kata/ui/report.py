@@ -17,8 +17,10 @@ from forest_kata.course.stage_files import edited_stage_files
 from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.ui import commands
 from forest_kata.ui.console import bar, glyph, safe, step_line
-from forest_kata.ui.forest import forests_table
-from forest_kata.ui.problem import problem_parts, table
+from forest_kata.ui.fitting import DETAIL, EVIDENCE, MUST, SPARE, USEFUL, Paragraph, Piece, whole
+from forest_kata.ui.forest import forests_table, who_won
+from forest_kata.ui.problem import problem_paragraphs, table
+from forest_kata.ui.regions import regions_picture
 from forest_kata.ui.target import Target
 
 _LOOKS: dict[Status, tuple[str, str, str]] = {
@@ -33,7 +35,7 @@ _LOOKS: dict[Status, tuple[str, str, str]] = {
 def print_report(
     console: Console, report: Report, target: Target, remarks: Sequence[RenderableType] = ()
 ) -> None:
-    for part in (*report_parts(console, report, target), *remarks):
+    for part in (*whole(report_paragraphs(console, report, target)), *remarks):
         console.print(part, soft_wrap=isinstance(part, Pasteable))
         console.print()
     console.print(next_steps(report, target), soft_wrap=True)
@@ -43,16 +45,15 @@ class Pasteable(Text):
     """Text that must not be wrapped by us, because it is going to be copied."""
 
 
-def report_parts(
+def report_paragraphs(
     console: Console, report: Report, target: Target, just_passed: Collection[str] = ()
-) -> Iterator[RenderableType]:
+) -> Iterator[Paragraph]:
     yield stage_list(console, report)
     if report.problem:
         yield from _problem(report, report.problem, target)
     else:
         yield from _results(console, report, target, just_passed)
-    if notes := all_notes(report, target):
-        yield Group(*(safe(f"Note: {note}", "dim") for note in notes))
+    yield [Piece(SPARE, safe(f"Note: {note}", "dim")) for note in all_notes(report, target)]
 
 
 def all_notes(report: Report, target: Target) -> list[str]:
@@ -68,12 +69,12 @@ def stage_file_notes(workspace: Path | None) -> list[str]:
         )
     theirs = workspace and (workspace / "tests" / "stages").resolve()
     if theirs and theirs != STAGE_TESTS and (edited := edited_stage_files(theirs)):
-        names = ", ".join(edited[:2]) + " and others" * (len(edited) > 2)
+        names = ", ".join(edited[:2]) + (" and others" if edited[2:] else "")
         notes.append(f"Stage files differ from the kit's own, which are used instead: {names}.")
     return notes
 
 
-def _problem(report: Report, bug: Bug, target: Target) -> Iterator[RenderableType]:
+def _problem(report: Report, bug: Bug, target: Target) -> Iterator[Paragraph]:
     assert report.current is not None
     stage = STAGES[report.current.id]
     heading = Text(f"Stage {stage.number}: {stage.title}", "bold") + _lesson_link(target, stage)
@@ -83,54 +84,83 @@ def _problem(report: Report, bug: Bug, target: Target) -> Iterator[RenderableTyp
         if bug.function not in stage.functions:
             lines.append(f"{bug.failure.message} This stage needs it.")
         lines += [f"Open {where}. The docstring of {bug.function} has all the rules."]
-        yield Group(heading, *map(safe, lines))
+        yield [Piece(MUST, Group(heading, *map(safe, lines)))]
         return
-    first, *rest = problem_parts(report, bug)
-    more = sum(other is not bug and other.explained for other in report.bugs_due)
-    coming = [Text(f"...and {more} more after this one.", "dim")] if more else []
-    yield Group(heading, first, *coming)
+    first, *rest = problem_paragraphs(report, bug)
+    if more := sum(other is not bug and other.explained for other in report.bugs_due):
+        first.append(Piece(USEFUL, Text(f"...and {more} more after this one.", "dim")))
+    yield [Piece(DETAIL, heading), *first]
     yield from rest
     if code := snippet(bug, report.solution):
         where = f"into {commands.python()}" if "from kata." in code else "at the end of your file"
         # Code at a path may be anybody's, and Python would run it unconfined.
         title = "The call, as Python" if target.paths else f"Try it: paste this {where}"
-        yield Pasteable().append(f"{title}\n", "cyan").append(code)
+        yield [Piece(SPARE, Pasteable().append(f"{title}\n", "cyan").append(code))]
 
 
 def _results(
     console: Console, report: Report, target: Target, just_passed: Collection[str]
-) -> Iterator[RenderableType]:
+) -> Iterator[Paragraph]:
     bonuses = [result for result in report.stages if result.findings]
     bonuses.sort(key=lambda result: result.id in just_passed)
-    yield from (table(found) for latest in bonuses[-1:] for found in latest.findings)
+    for latest in bonuses[-1:]:
+        yield from ([Piece(MUST, table(found))] for found in latest.findings)
     if report.statistics:
-        heading = Text("Your code grew these two forests.", "bold")
-        heading += _lesson_link(target, STAGES["experiment"])
-        yield Group(heading, forests_table(console, report.statistics))
+        yield from _race(console, report, target)
     if others := [commands.kit("check", *target.arguments, "--stage", r.id) for r in bonuses[:-1]]:
-        yield Pasteable("\n".join(["The other bonus results:", *others]))
+        yield [Piece(SPARE, Pasteable("\n".join(["The other bonus results:", *others])))]
+
+
+def _race(console: Console, report: Report, target: Target) -> Iterator[Paragraph]:
+    heading = Text("Your code grew these two forests.", "bold")
+    heading += _lesson_link(target, STAGES["experiment"])
+    yield [
+        Piece(EVIDENCE, Group(heading, Text(who_won(*report.statistics)))),
+        Piece(USEFUL, forests_table(console, report.statistics)),
+    ]
+    if drawn := report["experiment"].regions:
+        yield [Piece(DETAIL, regions_picture(console, drawn))]
 
 
 def _lesson_link(target: Target, stage: Stage) -> Text:
     return safe(f"   {short_path(target.lesson)}#{stage.anchor}", "dim not bold")
 
 
-def stage_list(console: Console, report: Report) -> RenderableType:
+def stage_list(console: Console, report: Report) -> Paragraph:
     if report.only:
-        return stage_cell(console, report[report.only])
+        return [Piece(MUST, stage_cell(console, report[report.only]))]
     passed = sum(report[stage.id].status == "passed" for stage in CORE)
     heading = Text.assemble(
         ("Forest Kata  ", "bold"),
         bar(console, passed / len(CORE), 4 * len(CORE)),
         f"  {passed} of {len(CORE)} stages passed",
     )
-    shown = [result for result in report.stages if report.complete or not STAGES[result.id].bonus]
-    cells = [stage_cell(console, result) for result in shown]
+    cells = [
+        stage_cell(console, result) for result in report.stages if _is_on_offer(report, result)
+    ]
     across = 3 if console.width >= 78 else 2
     grid = Table.grid(padding=(0, 2))
     for start in range(0, len(cells), across):
         grid.add_row(*cells[start : start + across])
-    return Group(heading, grid)
+    return [Piece(DETAIL, heading), Piece(SPARE, grid)]
+
+
+def _is_on_offer(report: Report, result: StageResult) -> bool:
+    stage = STAGES[result.id]
+    if not stage.offered_after:
+        return report.complete or not stage.bonus
+    return report[stage.offered_after].status == "passed" or result.status in ("passed", "failed")
+
+
+def _offer(report: Report) -> str:
+    """The optional stage to take up: before the end, one that is open; after it, the next."""
+    for result in report.stages:
+        stage = STAGES[result.id]
+        if stage.bonus and result.status == "not_started" and _is_on_offer(report, result):
+            place = report.solution.place_of(stage.functions[0])
+            start = f"open {place}" if place else commands.kit("reset", stage.exercise)
+            return f"{start}   ({stage.title.lower()})" if place else start
+    return ""
 
 
 def stage_cell(console: Console, result: StageResult) -> Text:
@@ -164,20 +194,17 @@ def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
         again += ["--stage", report.only] if report.only else []
         steps = [
             ("Debug", _debugger_command(report, target)),
-            ("Stuck?", commands.kit("hint") if not (again or watching) else ""),
+            ("Stuck?", "" if watching or report.seed else commands.kit("hint", *again)),
             ("Next", "" if watching else commands.kit("check", *again)),
         ]
     elif report.only:
         steps = [("Next", commands.kit("check", *again))]
     else:
-        bonus = report.next_bug and report.where(report.next_bug)
-        steps = [
-            ("Bonus", f"open {bonus}" if bonus and own else ""),
-            ("Next", commands.kit("lab", *target.arguments, "--sweep")),
-        ]
+        steps = [("Next", commands.kit("lab", *target.arguments, "--sweep"))]
     passed = [result.id for result in report.stages if result.status == "passed"]
-    between_tasks = problem is None or problem.failure.not_started
-    if own and between_tasks and (question := suggestion(target.workspace, passed)):
-        steps.insert(0, ("Quiz", commands.kit("quiz", question.id)))
+    if own and not report.only and (problem is None or problem.failure.not_started):
+        question = suggestion(target.workspace, passed)
+        quiz = commands.kit("quiz", question.id) if question else ""
+        steps = [("Quiz", quiz), ("Bonus", _offer(report)), *steps]
     lines = [step_line(label, step) for label, step in steps if step]
     return Text("\n").join(lines)

@@ -7,14 +7,15 @@ from typing import Any, Self
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
-from rich.segment import Segment, SegmentLines
+from rich.segment import SegmentLines
 from rich.table import Table
 from rich.text import Text
 
 from forest_kata.checking.report import Report
 from forest_kata.course.stages import STAGES
 from forest_kata.ui.console import glyph, safe
-from forest_kata.ui.report import next_steps, report_parts, stage_cell
+from forest_kata.ui.fitting import DETAIL, MUST, SPARE, Line, Paragraph, Piece, fitted
+from forest_kata.ui.report import next_steps, report_paragraphs, stage_cell
 from forest_kata.ui.target import Target
 
 
@@ -32,12 +33,14 @@ class WatchScreen:
     error: str = ""
     scroll: int = 0
     banner: RenderableType | None = None
+    veil: str = ""
+    """Shown in place of the race's result."""
     keys: str = "h hint  l list  r rerun  q quit"
 
     def __enter__(self) -> Self:
         self._lock = threading.RLock()
         self._size = self.console.size
-        self._body: list[list[Segment]] = []
+        self._body: list[list[tuple[int, list[Line]]]] = []
         self._live = Live(console=self.console, screen=True, auto_refresh=False)
         self._live.start()
         return self
@@ -52,9 +55,11 @@ class WatchScreen:
                 return
             vars(self).update(changes)
             self._size = self.console.size
-            # Laying the report out takes as long as a tenth of a check, so it is kept.
+            # Rendering the report takes as long as a tenth of a check, so it is kept.
             if not changes or changed - {"checking", "scroll", "banner"}:
-                self._body = [line for part in self._parts() for line in (*self._lines(part), [])]
+                self._body = [
+                    [(rank, self._lines(p)) for rank, p in each] for each in self._paragraphs()
+                ]
             self._live.update(self._page(), refresh=True)
 
     def scroll_by(self, lines: int) -> None:
@@ -66,31 +71,36 @@ class WatchScreen:
 
     def _page(self) -> RenderableType:
         top = self._lines(self.banner) if self.banner else []
-        body = self._body[:-1]
         room = max(1, self._size.height - len(top) - 1)
+        body = fitted(self._body, room)
         self.scroll = min(self.scroll, max(0, len(body) - room))
         shown = body[self.scroll : self.scroll + room]
         footer = self._footer(more=len(body) > self.scroll + room)
         return Group(SegmentLines(top + shown + [[]] * (room - len(shown)), new_lines=True), footer)
 
-    def _lines(self, part: RenderableType) -> list[list[Segment]]:
+    def _lines(self, part: RenderableType) -> list[Line]:
         return self.console.render_lines(part, pad=False)
 
-    def _parts(self) -> Iterator[RenderableType]:
+    def _paragraphs(self) -> Iterator[Paragraph]:
         if self.error:
-            yield safe(self.error, "red")
+            yield [Piece(MUST, safe(self.error, "red"))]
         elif self.report and self.listing:
-            yield self._list(self.report)
+            yield [Piece(MUST, self._list(self.report))]
         elif self.report:
-            stages, *rest = report_parts(self.console, self.report, self.target, self.passed)
+            stages, *rest = report_paragraphs(self.console, self.report, self.target, self.passed)
             yield stages
             if self.passed:
                 tick = glyph(self.console, "✓", "+")
-                names = (f"{STAGES[stage].number} ({stage})" for stage in self.passed)
-                yield Text(f"{tick} You passed stage {', '.join(names)}!", "bold green")
-            yield from self.hints[-1:]
+                names = ", ".join(f"{STAGES[stage].number} ({stage})" for stage in self.passed)
+                yield [Piece(MUST, Text(f"{tick} You passed stage {names}!", "bold green"))]
+            if self.veil and self.report.statistics and not self.report.problem:
+                yield [Piece(MUST, Text(self.veil, "bold yellow"))]
+                return
+            yield [Piece(MUST, hint) for hint in self.hints[-1:]]
             yield from rest
-            yield next_steps(self.report, self.target, watching=True)
+            steps = next_steps(self.report, self.target, watching=True)
+            is_stuck = self.report.problem and not self.report.problem.failure.not_started
+            yield [Piece(SPARE if is_stuck else DETAIL, steps)] if steps else []
 
     def _list(self, report: Report) -> RenderableType:
         grid = Table.grid(padding=(0, 2))

@@ -60,7 +60,7 @@ def _are_one(bug: Bug, other: Bug) -> bool:
 
 
 def _difference(code: Code, edits: Sequence[Edit]) -> str:
-    new = code.edited(edits).source_of(code.function).text.split("\n")
+    new = code.edited(edits).modules[code.module].text.split("\n")
     changed = [line for line in difflib.ndiff(code.lines, new) if line[0] in "-+"]
     changed = [line for line in changed if line.partition("#")[0].split() != ["+", "pass"]]
     texts = textwrap.dedent("\n".join(line[2:] for line in changed)).split("\n")

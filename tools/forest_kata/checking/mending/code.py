@@ -10,9 +10,10 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
-from forest_kata.course.stages import EXERCISE_OF
+from forest_kata.course.stages import EXERCISE_OF, HELPERS, STANDING_ALONE
+from forest_kata.course.stubs import to_write
 from forest_kata.runner.calls import Patch
-from forest_kata.runner.solution import HELPERS, Solution, original_of
+from forest_kata.runner.solution import Solution, original_of
 from forest_kata.runner.source import Source
 from forest_kata.runner.statements import Statement, is_remark
 
@@ -20,8 +21,8 @@ IMPORTS = {
     "np": "import numpy as np",
     "Counter": "from collections import Counter",
     **{module: f"import {module}" for module in ("numpy", "math", "random", "collections")},
-    **{helper: f"from kata.given import {helper}" for helper in HELPERS},
     **{function: f"from kata.{home} import {function}" for function, home in EXERCISE_OF.items()},
+    **{helper: f"from kata.given import {helper}" for helper in (*HELPERS, "NO_GAIN")},
 }
 PLACEHOLDER = 10  # expressions: `return [0] * len(X)` has six, the shortest right function 13
 Located = ast.expr | ast.stmt | ast.keyword | ast.arg
@@ -74,23 +75,28 @@ class Scope:
 
 
 class Code:
-    def __init__(self, solution: Solution, function: str) -> None:
+    def __init__(self, solution: Solution, function: str, elsewhere: str = "") -> None:
+        """With `elsewhere`, it is the helpers that the function imports from that module."""
         self.solution, self.function = solution, function
-        self.module = solution.homes[function]
-        self.source = solution.source_of(function)
+        home = solution.homes[function]
+        self.module = elsewhere or home
+        self.source = solution.modules[self.module]
         self.text = self.source.text
         self.lines = self.text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         outline = self.source.outline
-        needed = outline.needed([function], without=EXERCISE_OF.keys() - {function})
+        imported = [
+            name for module, name in solution.imported_by(home, function) if module == elsewhere
+        ]
+        names = imported if all(imported) and "*" not in imported else outline.functions
+        needed = outline.needed(names if elsewhere else [function], STANDING_ALONE - {function})
         self.statements = [s for s in needed if not s.is_import]
         self.bound = {name for statement in needed for name in statement.binds}
         self.globals = {*outline.definitions, *vars(builtins)}
 
     @cached_property
     def scopes(self) -> list[Scope]:
-        stub = original_of(self.function).outline.definitions[self.function].node
-        assert isinstance(stub, ast.FunctionDef)
+        stub, *_ = to_write(original_of(self.function).outline.definitions[self.function].node)
         usual = [argument.arg for argument in stub.args.args]
         return [
             scope

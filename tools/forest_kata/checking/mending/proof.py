@@ -1,16 +1,16 @@
 """Mends one function, and proves each edit with the real stages before anything is claimed."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from forest_kata.checking.mending.claims import bug_of, distinct
 from forest_kata.checking.mending.code import Code, Edit, Edits
 from forest_kata.checking.mending.search import Search
 from forest_kata.checking.mending.typos import renaming, syntax_corrections
-from forest_kata.checking.report import Bug
+from forest_kata.checking.report import Bug, StageResult
 from forest_kata.checking.stage import run_stage
-from forest_kata.course.stages import STAGES, Stage
+from forest_kata.course.stages import EXERCISES, STAGES, Stage
 from forest_kata.exercises.common.case import Failure
 from forest_kata.exercises.common.known_bugs import known_bugs
 from forest_kata.exercises.common.mending import Mending, Trial, mending_for
@@ -52,7 +52,19 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
     if failure.crash and failure.crash.kind == "syntax":
         edits = syntax_corrections(code)[:MAX_PROOFS]
         return (prover.first_passing(edits) or prover.taking(edits[0])) if edits else None
-    return prover.by_search(mending)
+    proofs = (replace(prover, code=each).by_search(mending) for each in _with_helper_files(code))
+    return next(filter(None, proofs), None)
+
+
+def _with_helper_files(code: Code) -> list[Code]:
+    """An exercise's file comes first, since a function that has just begun to use it was right."""
+    solution = code.solution
+    modules = dict.fromkeys(
+        module for module, _ in solution.imported_by(code.module, code.function)
+    )
+    own = [m for m in modules if m in solution.modules and m not in ("given", code.module)]
+    others = [each for m in own if (each := Code(solution, code.function, m)).scopes]
+    return sorted([code, *others], key=lambda each: each is code or each.module not in EXERCISES)
 
 
 @dataclass(frozen=True)
@@ -80,7 +92,7 @@ class _Prover:
         for edits in search.partial_mends():
             program = self._edited(edits)
             results = [run_stage(each, program, self.seed, to_the_end=True) for each in self.stages]
-            if not (failures := [failure for result in results for failure in result.failures]):
+            if not (failures := list(self._own_failures(results))):
                 return self._proof(edits)
             name = name_failure(program, failures[0])
             is_named = name and name != mending.not_begun and not known_bugs()[name].symptom
@@ -101,7 +113,7 @@ class _Prover:
         # First the bug that the learner's own code fails on.
         bugs = distinct(self.code, found)
         bugs.sort(key=lambda bug: (STAGES[bug.stage].number, not bug.failure.is_like(self.failure)))
-        passed = [] if skip else [stage.id for stage in self.stages]
+        passed = [] if skip else [stage.id for stage in self.stages if not stage.bonus]
         return Proof(self.code.edited(edits), bugs, passed, bool(skip)) if bugs else None
 
     def _edited(self, edits: Edits) -> Program:
@@ -110,7 +122,13 @@ class _Prover:
     def _failure_with(self, edits: Edits, skip: Collection[str] = ()) -> Failure | None:
         program = self._edited(edits)
         results = (run_stage(stage, program, self.seed, skip=skip) for stage in self.stages)
-        return next((result.failures[0] for result in results if result.failures), None)
+        return next(self._own_failures(results), None)
+
+    def _own_failures(self, results: Iterable[StageResult]) -> Iterator[Failure]:
+        """An optional stage tests its functions in turn, and a later one is another matter."""
+        for failure in (failure for result in results for failure in result.failures):
+            if failure.function == self.code.function or not STAGES[failure.stage].bonus:
+                yield failure
 
     def _trial_for(self, failure: Failure) -> list[Trial]:
         if failure.case is None or failure.repeats > 1 or failure.function != self.code.function:

@@ -56,7 +56,9 @@ class Search:
     def __init__(
         self, code: Code, program: Program, mending: Mending, extra: Sequence[Trial]
     ) -> None:
-        self.trials = [*mending.trials(), *extra]
+        self.trials = [
+            t for t in (*mending.trials(), *extra) if t.case.call().function == code.function
+        ]
         self._code, self._suspects = code, mending.suspects
         self._tryouts = Tryouts(code, program, mending)
         self._edits = candidates(code, mending)

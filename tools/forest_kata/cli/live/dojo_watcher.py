@@ -7,13 +7,14 @@ from rich.console import Console
 from forest_kata.checking.report import Report
 from forest_kata.cli.live.watcher import Watcher
 from forest_kata.course.dojo import Dojo
-from forest_kata.ui.dojo import dojo_banner
+from forest_kata.ui.dojo import VOTE_FIRST, dojo_banner
 
 
 class DojoWatcher(Watcher):
     def __init__(self, console: Console, dojo: Dojo, notice: str) -> None:
         super().__init__(console)
         self.screen.keys = f"n next  p pause  {self.screen.keys}"
+        self.screen.veil = VOTE_FIRST
         self._dojo, self._notice = dojo, notice
         self._clock = time.monotonic()
         self._given: set[str] = set()
@@ -21,9 +22,12 @@ class DojoWatcher(Watcher):
     def on_key(self, key: str) -> None:
         if key == "n":
             self._dojo.next_turn()
+        elif key == "v" and self.settled and self.settled.complete:
+            self.screen.update(veil="")
         elif key == "p":
             self._dojo.paused = not self._dojo.paused
         else:
+            self._notice = ""  # it has been read, and a hint needs the room
             super().on_key(key)
 
     def on_tick(self) -> None:
@@ -36,6 +40,7 @@ class DojoWatcher(Watcher):
     def on_run(self, report: Report, passed: list[str]) -> None:
         dojo, problem = self._dojo, report.problem
         if self.settled:  # the first run shows where the group starts, and is not theirs
+            self._notice = ""
             if passed or problem is None:
                 dojo.lights.append("green")
             else:

@@ -134,11 +134,11 @@ class Watcher:
     def _stage_in_hand(self) -> str | None:
         if self.settled is None:
             return None
-        if self.settled.complete:
-            return next(
-                (s.id for s in STAGES.values() if s.bonus and s.exercise in self._saved), None
-            )
-        return self.settled.current.id if self.settled.current else None
+        optional = (s.id for s in STAGES.values() if s.bonus and s.exercise in self._saved)
+        if saved := next((s for s in optional if self.settled[s].status != "locked"), None):
+            return saved
+        unfinished = (result.id for result in self.settled.stages if result.failures)
+        return next((stage for stage in unfinished if not STAGES[stage].bonus), None)
 
     def _new_passes(self, report: Report) -> list[str]:
         before = self.settled or report

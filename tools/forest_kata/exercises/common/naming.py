@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
 
-from forest_kata.exercises.common.case import Failure, PlainCase
+from forest_kata.exercises.common.case import Failure
 from forest_kata.exercises.common.crashes import name_crash, name_symptom
 from forest_kata.exercises.common.known_bugs import known_bugs
 from forest_kata.exercises.common.observe import Inconclusive
@@ -17,8 +18,8 @@ def name_failure(program: Program, failure: Failure) -> str | None:
         return plain
     if failure.kind in known_bugs():
         return failure.kind
-    if case and not isinstance(case, PlainCase):
-        bugs = import_module(f"forest_kata.exercises.{case.exercise}.bugs")
+    if case and find_spec(module := f"forest_kata.exercises.{case.exercise}.bugs"):
+        bugs = import_module(module)
         with suppress(Inconclusive):
             if name := bugs.name_bug(program, failure):
                 return str(name)

@@ -12,6 +12,7 @@ from forest_kata.exercises.common.case import Case, Failure, PlainCase, Table, f
 from forest_kata.exercises.grow.cases import GrowCase
 from forest_kata.exercises.predict.cases import PredictCase
 from forest_kata.exercises.vote.cases import VoteCase
+from forest_kata.lab.regions import Regions
 from forest_kata.lab.statistics import Statistics
 from forest_kata.runner.calls import Call, Reply
 from forest_kata.runner.program import Program
@@ -34,8 +35,9 @@ class Yours:
         self.evidence: Failure | None = None
         """What a helper has found, where looking at the replies one by one would not."""
         self.statistics: list[Statistics] = []
+        self.regions: Regions | None = None
         self.findings: list[Table] = []
-        """Figures and tables to show once the stage has passed."""
+        """Figures, a picture and tables to show once the stage has passed."""
 
     def predict_tree(self, tree: Tree, x: ArrayLike) -> Any:
         return self.answer(PredictCase(tree, np.array(x)))

@@ -41,11 +41,11 @@ def gains_table(cuts: Cuts, yours: int | None, right: int | None) -> Table:
 
 def arithmetic(name: str, y: Array, left: Array) -> str:
     n, sides = len(y), (y[left], y[~left])
-    terms = " - ".join(f"{len(side)}/{n} * {_gini(side):.4g}" for side in sides)
-    gain = _gini(y) - sum(len(side) / n * _gini(side) for side in sides)
-    return f"gain of {name}:  {_gini(y):.4g} - {terms} = {abs(round(gain, 14)):.4g}"
+    terms = " - ".join(f"{len(side)}/{n} * {impurity(side):.4g}" for side in sides)
+    gain = impurity(y) - sum(len(side) / n * impurity(side) for side in sides)
+    return f"gain of {name}:  {impurity(y):.4g} - {terms} = {abs(round(gain, 14)):.4g}"
 
 
-def _gini(y: Array) -> float:
+def impurity(y: Array) -> float:
     counts = Counter(y.tolist()).values()
     return 1 - sum(count**2 for count in counts) / len(y) ** 2 if counts else 0.0

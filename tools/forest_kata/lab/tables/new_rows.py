@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +16,8 @@ from forest_kata.lab.tables.cells import MISSING, Column, filled, folded, listed
 from forest_kata.lab.tables.features import Encoding, TextEncoding
 from forest_kata.lab.tables.numbers import NumberReader, is_number
 from forest_kata.lab.tables.spreadsheet import check_size, read_cells, unnamed, without_target
+from forest_kata.text import as_cell
 from forest_kata.trees import Array
-
-# Also after a semicolon, where a European spreadsheet would start a new cell.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+@-]\s*\S)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,4 +125,4 @@ def _make_room(cells: pd.DataFrame, position: int | None, target: str, notes: li
 
 
 def _as_text(cell: str) -> str:
-    return _FORMULA.sub(r"\1'", cell) if _FORMULA.search(cell) and not is_number(cell) else cell
+    return cell if (guarded := as_cell(cell)) == cell or is_number(cell) else guarded

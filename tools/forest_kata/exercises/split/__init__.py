@@ -1,0 +1,1 @@
+"""Stage 11: gini and best_split."""
