@@ -78,7 +78,7 @@ def test_adding_a_stage_as_the_architecture_page_says(tmp_path):
         shutil.copytree(KIT / folder, tmp_path / folder)
     solution, tests = blocks("architecture.md", "python")
     (tmp_path / "kata/solutions/leaves.py").write_text(solution)
-    (tmp_path / "tests/stages/test_11_leaves.py").write_text(tests)
+    (tmp_path / "tests/stages/test_13_leaves.py").write_text(tests)
     with (tmp_path / "tools/forest_kata/course/course.toml").open("a") as course:
         course.write("\n" + blocks("architecture.md", "toml")[0])
 

@@ -13,6 +13,7 @@ import pytest
 from forest_kata.cli.live.keyboard import windows_keyboard
 from forest_kata.course.paths import KIT
 from forest_kata.course.stubs import solution_text
+from handins import notebook
 from variants import edited, write_kata
 
 RIGHT = solution_text("predict_tree")
@@ -146,6 +147,30 @@ def test_a_dojo(terminal, workspace):
     assert "Only the first tree votes" in summary
     [backup] = workspace.glob(".forest-kata/backups/*/grow.py")
     assert backup.read_text() == "# last week's work"
+
+
+def test_the_line_the_evidence_and_a_hint_fit_a_dojos_screen(terminal, workspace):
+    write_kata(workspace, grow=edited("grow", "max(features, key", "min(features, key"))
+    dojo = terminal("dojo", "North", "East")
+    dojo.shows("kata/grow.py:", "Save to recheck")
+    dojo.child.send("hhh")
+    dojo.shows("Pseudocode", "min(features, key", "<- wrong", "Each feature's best", "Driver")
+
+    write_kata(workspace)
+    dojo.shows("Hands up", "Save to recheck")
+    assert "won" not in dojo.raw
+    dojo.child.send("v")
+    dojo.shows("The forest won", "One tree", "Across: f1")
+
+
+def test_watching_a_notebook(terminal, workspace):
+    (path := workspace / "[mine].ipynb").write_text(notebook("!ls", STRICT))
+    watch = terminal("watch", path.name)
+    watch.shows("[mine].ipynb, cell 2, line")
+    watch.child.send("h")
+    watch.shows("Ask yourself")
+    path.write_text(notebook(RIGHT))
+    watch.shows("You passed stage 1")
 
 
 def test_the_bell_ends_a_turn(terminal):

@@ -56,7 +56,7 @@ def run(options: Namespace) -> int:
                 "--out and --gradebook are for a class. Give its submissions' path too."
             )
         return check_one(own_target(options.solutions), options)
-    download = read_paths(options.paths, options, options.layout)
+    download = read_paths(options.paths, options.solutions, options.layout)
     if download.is_class or options.out or options.gradebook:
         from forest_kata.cli.check_class import check_class
 

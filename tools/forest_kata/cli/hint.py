@@ -1,23 +1,35 @@
 """`hint`: the next step for the current problem."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from forest_kata.cli.options import add_path
+from forest_kata.course.stages import STAGES
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_path(command)
+    command.add_argument("--stage", choices=STAGES, metavar="ID", help="default: the current one")
 
 
 def run(options: Namespace) -> int:
-    from forest_kata.cli.target import own_report
-    from forest_kata.course.paths import IS_HANDOUT, find_workspace
+    from forest_kata.cli.target import one_target, report_on
+    from forest_kata.course.paths import IS_HANDOUT
     from forest_kata.ui import commands
     from forest_kata.ui.console import make_console
     from forest_kata.ui.hints import next_hints, problem_summary
     from forest_kata.ui.plain import say
 
-    if (bug := own_report().next_bug) is None:
-        say(f"Every stage passes, so there is nothing to hint at. Next: {commands.kit('quiz')}")
+    target = one_target(options.path)
+    if (bug := report_on(target, options.unconfined, options.stage).next_bug) is None:
+        say(f"It all passes, so there is nothing to hint at. Next: {commands.kit('quiz')}")
         return 0
-    hints, has_more = next_hints(find_workspace(), bug)
+    hints, has_more = next_hints(target.workspace or Path.cwd(), bug)
     make_console().print(problem_summary(bug), *hints, sep="\n\n", end="\n\n")
     if has_more:
-        say(f"For more: {commands.kit('hint')}")
+        stage = ["--stage", options.stage] if options.stage else []
+        unconfined = ["--unconfined"] if options.unconfined else []
+        say(f"For more: {commands.kit('hint', *target.arguments, *stage, *unconfined)}")
     elif not IS_HANDOUT:
         say(f"Still stuck? {commands.kit('solution', bug.function)}")
     return 0

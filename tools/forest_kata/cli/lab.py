@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forest_kata.cli.options import add_run_options, whole_number
+from forest_kata.course.paths import IS_HANDOUT
 from forest_kata.errors import KataError
 from forest_kata.ui import commands
 
@@ -57,20 +58,15 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from forest_kata.cli.growing import growing, stage_to_pass
-    from forest_kata.cli.target import own_target, read_paths, target_in, workers
+    from forest_kata.cli.target import one_target, workers
     from forest_kata.runner.client import core_count
 
-    if options.path is None:
-        target = own_target(options.solutions)
-    elif options.path.suffix.lower() in (".csv", ".tsv", ".txt", ".xls", ".xlsx"):
+    if options.path and options.path.suffix.lower() in (".csv", ".tsv", ".txt", ".xls", ".xlsx"):
         command = commands.kit(
             "lab", "--data", str(options.path), "--target", options.target or "COLUMN"
         )
         raise KataError(f"A path names the code to measure. For a table, use --data:\n{command}")
-    elif (download := read_paths([options.path], options)).is_class:
-        raise KataError(f"{options.path} holds a whole class. The lab takes one solution.")
-    else:
-        target = target_in(download.submissions[0], [options.path])
+    target = one_target(options.path, options.solutions)
     with workers(core_count(), target.paths, options.unconfined) as started:
         data, new = _load(options)
         _check_options(options, data)
@@ -139,9 +135,8 @@ def _check_options(options: Namespace, data: "Dataset") -> None:
 def _not_yet(stage: "Stage", target: "Target") -> str:
     return (
         f"Pass stage {stage.number} ({stage.id}) first: the lab measures this code's own trees.\n"
-        f"See what to fix:    {commands.kit('check', *target.arguments)}\n"
-        f"Use the reference:  {commands.kit('lab', '--solutions')}"
-    )
+        f"See what to fix:    {commands.kit('check', *target.arguments)}"
+    ) + ("" if IS_HANDOUT else f"\nUse the reference:  {commands.kit('lab', '--solutions')}")
 
 
 def _experiment(options: Namespace, grower: "Grower", data: "Dataset") -> "Trial | Sweep | Draws":

@@ -26,6 +26,13 @@ def exercise_name(text: str) -> str:
     return EXERCISE_OF.get(name, name)
 
 
+def add_path(command: ArgumentParser) -> None:
+    """For the commands that take one solution."""
+    add = command.add_argument
+    add("path", nargs="?", type=Path, metavar="PATH", help="a file or folder (default: your kata)")
+    add("--unconfined", action="store_true", help="run the code with all your rights")
+
+
 def add_run_options(command: ArgumentParser) -> None:
     """For the commands that can run anybody's code."""
     add = command.add_argument

@@ -27,9 +27,9 @@ def run(options: Namespace) -> int:
     require_solutions("show one")
     exercises = [options.name]
     if not (options.name and options.yes):
-        from forest_kata.cli.target import own_report
+        from forest_kata.cli.target import own_target, report_on
 
-        report = own_report()
+        report = report_on(own_target())
         exercises = exercises if options.name else _at_hand(report)
         stages = [stage for stage in STAGES.values() if stage.exercise in exercises]
         ahead = [stage.id for stage in stages if report[stage.id].status != "passed"]

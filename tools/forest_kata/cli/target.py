@@ -2,7 +2,6 @@
 
 import math
 import sys
-from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -39,8 +38,17 @@ def own_target(solutions: bool = False) -> Target:
     return Target(read_solution(workspace), workspace)
 
 
-def read_paths(paths: Sequence[Path], options: Namespace, layout: str = "auto") -> Download:
-    if options.solutions:
+def one_target(path: Path | None, solutions: bool = False) -> Target:
+    """The solution at a path, or else the user's own."""
+    if path is None:
+        return own_target(solutions)
+    if (download := read_paths([path], solutions)).is_class:
+        raise KataError(f"{path} holds a whole class, and this command takes one solution.")
+    return target_in(download.submissions[0], [path])
+
+
+def read_paths(paths: Sequence[Path], solutions: bool, layout: str = "auto") -> Download:
+    if solutions:
         raise KataError("Give a path or --solutions, not both.")
     return read_class(paths, layout)
 
@@ -77,7 +85,7 @@ def workers(
         yield started
 
 
-def own_report() -> Report:
-    with workers(CHECK_WORKERS) as started:
-        *_, report = check(own_target().solution, started)
+def report_on(target: Target, unconfined: bool = False, only: str | None = None) -> Report:
+    with workers(CHECK_WORKERS, target.paths, unconfined) as started:
+        *_, report = check(target.solution, started, only=only)
     return report

@@ -1,6 +1,12 @@
 """`watch`: recheck on every save."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+
+from forest_kata.cli.options import add_path
+
+
+def add_options(command: ArgumentParser) -> None:
+    add_path(command)
 
 
 def run(options: Namespace) -> int:
@@ -12,10 +18,12 @@ def run(options: Namespace) -> int:
 
     console = make_console()
     if not is_interactive(console):
-        return check_once(console)
-    watcher = Watcher(console)
+        return check_once(console, options.path, options.unconfined)
+    watcher = Watcher(console, options.path, options.unconfined)
     watcher.run()
     if watcher.settled:
         console.print(*whole([stage_list(console, watcher.settled)]))
-    console.print(f"To carry on: {commands.kit('watch')}", soft_wrap=True)
+    console.print(
+        f"To carry on: {commands.kit('watch', *watcher.screen.target.arguments)}", soft_wrap=True
+    )
     return 0

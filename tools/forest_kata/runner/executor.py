@@ -13,6 +13,7 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
+import numpy.ma  # or np.unique would load it mid-call, in every worker and past a patch's depth
 
 from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
 from forest_kata.runner.loader import FunctionMissing, Loader, ReferenceImported

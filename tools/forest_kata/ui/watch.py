@@ -96,8 +96,8 @@ class WatchScreen:
             if self.veil and self.report.statistics and not self.report.problem:
                 yield [Piece(MUST, Text(self.veil, "bold yellow"))]
                 return
-            yield [Piece(MUST, hint) for hint in self.hints[-1:]]
             yield from rest
+            yield [Piece(MUST, hint) for hint in self.hints[-1:]]
             steps = next_steps(self.report, self.target, watching=True)
             is_stuck = self.report.problem and not self.report.problem.failure.not_started
             yield [Piece(SPARE if is_stuck else DETAIL, steps)] if steps else []

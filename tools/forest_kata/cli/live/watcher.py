@@ -9,6 +9,7 @@ import sys
 import threading
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from rich.console import Console
 
@@ -16,12 +17,10 @@ from forest_kata.checking.check import check
 from forest_kata.checking.report import Report
 from forest_kata.cli.live.keyboard import ReadKeys, keyboard
 from forest_kata.cli.live.saves import Saves
-from forest_kata.cli.target import CHECK_WORKERS, own_report, own_target, workers
-from forest_kata.course.paths import find_workspace
+from forest_kata.cli.target import CHECK_WORKERS, one_target, report_on, workers
 from forest_kata.course.stages import STAGES
 from forest_kata.errors import KataError
 from forest_kata.runner.client import Cancelled, Worker
-from forest_kata.runner.solution import read_solution
 from forest_kata.ui.hints import next_hints
 from forest_kata.ui.report import print_report
 from forest_kata.ui.watch import WatchScreen
@@ -33,16 +32,20 @@ def is_interactive(console: Console) -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal
 
 
-def check_once(console: Console) -> int:
-    print_report(console, own_report(), own_target())
+def check_once(console: Console, path: Path | None = None, unconfined: bool = False) -> int:
+    target = one_target(path)
+    print_report(console, report_on(target, unconfined), target)
     return 0
 
 
 class Watcher:
-    def __init__(self, console: Console) -> None:
-        self._workspace = find_workspace()
-        self._saves = Saves(self._workspace / "kata")
-        self.screen = WatchScreen(console, own_target())
+    def __init__(
+        self, console: Console, path: Path | None = None, unconfined: bool = False
+    ) -> None:
+        self._path, self._unconfined = path, unconfined
+        self.screen = WatchScreen(console, target := one_target(path))
+        self._workspace = target.workspace or Path.cwd()
+        self._saves = Saves(path or self._workspace)
         self.settled: Report | None = None
         """The report of the last run that reached its verdict."""
         self._outdated = threading.Event()
@@ -53,7 +56,7 @@ class Watcher:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with (
             suppress(KeyboardInterrupt),
-            workers(CHECK_WORKERS) as started,
+            workers(CHECK_WORKERS, self.screen.target.paths, self._unconfined) as started,
             keyboard() as read_keys,
             self.screen,
         ):
@@ -122,7 +125,7 @@ class Watcher:
         first, report, passed = self._stage_in_hand(), None, []
         self.screen.update(checking=True, error="", hints=(), listing=False, scroll=0)
         try:
-            for report in check(read_solution(self._workspace), started, first=first):
+            for report in check(one_target(self._path).solution, started, first=first):
                 passed = self._new_passes(report)
                 self.screen.update(report=self._steadied(report, first), passed=passed)
         finally:

@@ -64,7 +64,7 @@ class FitCase(Case):
         )
         script = f"model = Forest({', '.join(settings)})\n{use}"
         arguments = {"X": self.X, "y": np.array(self.labels), **more}
-        return Call("Forest", arguments, script=script, effort=1 + self.n_trees / 100)
+        return Call("Forest", arguments, script=script, effort=1 + self.n_trees / 200)
 
     def _not_a_forest(self, trees: Any) -> Failure | None:
         if not isinstance(trees, list) or len(trees) != self.n_trees:

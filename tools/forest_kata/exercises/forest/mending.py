@@ -45,7 +45,7 @@ def _trials() -> list[Trial]:
         SharesCase(labels, 3),
         FitCase(labels[:3], 30, max_features=1),
     ]
-    return list(map(Trial, cases))
+    return [*map(Trial, cases), Trial(FitCase(labels, 4), repeats=4)]
 
 
 MENDING = Mending(_trials, REWRITES, patience=1500, call_depth=60)

@@ -81,7 +81,7 @@ class SplitModel:
             gain = impurity(y) - self.after(y[x <= threshold], y[x > threshold])
             if gain > max(1e-12, most + self.margin) and not (self.takes_first and most):
                 best, most = threshold, gain
-        pair = self.answer(best, most, impurity(y)) if best is not None else (None, 0.0)
+        pair = self.answer(best, most, impurity(y))
         return [each and About(each, 1e-11 * max(1, abs(each))) for each in pair]
 
 
@@ -128,7 +128,9 @@ SPLIT = Lineup(
         "cut_tie_to_highest": [SplitModel(margin=-1e-12)],
         "cut_first_that_gains": [SplitModel(takes_first=True)],
         "cut_pair_swapped": [SplitModel(answer=lambda threshold, gain, whole: (gain, threshold))],
-        "cut_gives_impurity": [SplitModel(answer=lambda t, gain, whole: (t, whole - gain))],
+        "cut_gives_impurity": [
+            SplitModel(answer=lambda t, gain, whole: (t, gain and whole - gain))
+        ],
     },
 )
 

@@ -82,6 +82,9 @@ class SplitCase(Case):
         for rows in without_a_block(len(self.y)):
             yield replace(self, x=self.x[rows], y=self.y[rows])
 
+    def groundwork(self) -> list[Case]:
+        return [*gini_cases(0)]
+
     def _cuts(self) -> list[tuple[float, float, float]]:
         """The values on either side of each cut, and its gain."""
         if len(self.y) < 2:
