@@ -29,7 +29,8 @@ def test_a_new_workspace_is_not_started(kata, workspace):
     done = kata("check", "--json")
     report = json.loads(done.stdout)
     assert done.returncode == 1
-    assert [stage["status"] for stage in report["stages"]] == ["not_started"] + ["locked"] * 9
+    unlocked = {s["id"]: s["status"] for s in report["stages"] if s["status"] != "locked"}
+    assert unlocked == {"predict": "not_started", "split": "not_started"}
     assert (report["format"], report["complete"], report["statistics"]) == (1, False, None)
     assert report["problem"]["file"] == "kata/predict_tree.py"
     plain = python(workspace, "-m", "pytest", "-rs").stdout
