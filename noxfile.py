@@ -29,6 +29,8 @@ COMMANDS = {
     "dojo": "Do the kata as a group.",
     "quiz": "Predict, then see it measured.",
     "lab": "Experiment with your forest.",
+    "notebook": "Write the kata as a notebook.",
+    "site": "Build that notebook as a site that needs no install.",
     "handout": "Make a folder for students, with no solutions.",
     "rubric": "Print the rules, points and costs.",
     "gradescope": "Build a Gradescope autograder.",
@@ -58,7 +60,7 @@ def prepare(session: nox.Session, extra: str = "") -> None:
 def run_command(session: nox.Session) -> None:
     real_data_or_page = re.search(r"--html|--data[ =](?!twins|sparse)", " ".join(session.posargs))
     heavy = session.name == "lab" and real_data_or_page
-    prepare(session, "lab" if heavy else "")
+    prepare(session, session.name if heavy or session.name in ("notebook", "site") else "")
     # After `uvx nox` or `pipx run nox` there is no `nox` for the user to type.
     typed_nox = shutil.which("nox") and "UV" not in os.environ
     environment = os.environ | {"FOREST_KATA_UNDER_NOX": "1" if typed_nox else ""}

@@ -11,7 +11,7 @@ def fit_stump(X: Array, targets: Array) -> Tree:
     """Given to you: the one split that best fits `targets`, with their means in its leaves."""
     n, order = len(targets), X.argsort(axis=0, kind="stable")
     values = np.sort(X, axis=0)
-    n_left = np.arange(1, n)[:, None]
+    n_left = np.arange(1.0, n)[:, None]
     left_sums = (targets - targets.mean())[order].cumsum(axis=0)[:-1]
     # How far each cut lowers the squared error. There is no cut between equal values.
     gains = left_sums**2 / (n_left * (n - n_left)) * (values[:-1] < values[1:])

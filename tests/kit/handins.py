@@ -50,3 +50,8 @@ def write(folder, files):
 def gradebook(out):
     with (out / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def notebook_cell(text):
+    """An exercise's file without its imports."""
+    return text[text.index("def ") :]

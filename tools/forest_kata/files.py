@@ -1,10 +1,24 @@
 """Writes files so that a kill, a full disk or a second terminal never leaves half of one."""
 
+import io
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 FORMAT = 1
 """Of every stored file, and of all printed JSON."""
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Undated, so that the same files give the same zip. Scripts can be run."""
+    with ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            member = ZipInfo(name)
+            member.create_system = 3  # Unix, so that the mode counts wherever the zip was built
+            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, content, ZIP_DEFLATED)
+    return data.getvalue()
 
 
 def write_whole(path: Path, content: bytes) -> None:

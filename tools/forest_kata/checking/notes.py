@@ -1,6 +1,7 @@
 """What a learner should know about how their files were read."""
 
 import ast
+import re
 from pathlib import PurePath
 
 from forest_kata.course.stages import EXERCISE_OF, HELPERS
@@ -9,6 +10,7 @@ from forest_kata.runner.source import Place, Source
 from forest_kata.runner.statements import Definition, Statement, is_remark
 
 PLACES_SHOWN = 3
+_FOR_THE_KIT = re.compile(r"^(check|hint)\(|forest_kata")  # the cells of its own notebook
 
 
 def notes_on(solution: Solution) -> list[str]:
@@ -17,7 +19,7 @@ def notes_on(solution: Solution) -> list[str]:
     passed_over = [place for s in sorted(sources, key=lambda s: s.path) for place in _unneeded(s)]
     if places := list(dict.fromkeys(passed_over)):
         short = (place._replace(file=PurePath(place.file).name) for place in places[:PLACES_SHOWN])
-        more = f" and {len(places) - PLACES_SHOWN} more" * (len(places) > PLACES_SHOWN)
+        more = f" and {len(places) - PLACES_SHOWN} more" if places[PLACES_SHOWN:] else ""
         notes.append(f"Not run, as no function needs it: {'; '.join(map(str, short))}{more}.")
     if edited := _edited_helpers(solution):
         notes.append(f"The kit's own {' and '.join(edited)} is used. Your given.py has another.")
@@ -40,6 +42,7 @@ def _does_something(statement: Statement) -> bool:
         or isinstance(node, Definition)
         or is_remark(node)
         or is_main
+        or (node is not None and _FOR_THE_KIT.search(ast.unparse(node)))
         or is_constant
     )
 

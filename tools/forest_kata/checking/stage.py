@@ -15,8 +15,7 @@ from forest_kata.course.stages import RULES, Stage
 from forest_kata.errors import KataError
 from forest_kata.exercises.common.case import Failure, PlainCase
 from forest_kata.exercises.common.yours import Yours
-from forest_kata.runner.calls import Call, Reply
-from forest_kata.runner.client import Cancelled
+from forest_kata.runner.calls import Call, Cancelled, Reply
 from forest_kata.runner.program import Program
 
 _ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}

@@ -23,6 +23,8 @@ COMMANDS = {
     "dojo": "watch for a room: turns, a timer and a summary",
     "quiz": "predict first, then see it measured",
     "lab": "experiment with the forests that your code grows",
+    "notebook": "write the kata as a notebook",
+    "site": "build that notebook as a site that needs no install",
     "handout": "make a folder for students, with no solutions",
     "rubric": "print the rules, points and costs",
     "gradescope": "build a Gradescope autograder",

@@ -5,17 +5,22 @@ from pathlib import Path
 
 
 def add_options(command: ArgumentParser) -> None:
-    command.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    add = command.add_argument
+    add("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    add("--notebook", action="store_true", help="include the kata as a notebook")
+    add("--install", metavar="URL", help="where that notebook gets the handout from, on Colab")
 
 
 def run(options: Namespace) -> int:
+    from forest_kata.course.notebook import notebook_file
     from forest_kata.grading.handout import make_handout
     from forest_kata.grading.settings import find_settings
     from forest_kata.ui.plain import say
     from forest_kata.ui.rubric import rubric_text
 
     settings = find_settings(Path.cwd())
-    make_handout(options.folder, settings, rubric_text(settings))
+    notebook = notebook_file(options.install) if options.notebook or options.install else None
+    make_handout(options.folder, settings, rubric_text(settings), notebook)
     edits = "can show" if settings.edit_hints else "never show"
     say(f"Wrote {options.folder}, marked out of {settings.rubric.max_score:g}.")
     say(f"Its hints {edits} the edit that mends a bug: see edit-hints in pyproject.toml.")

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 from forest_kata.course.paths import ORIGINALS
 from forest_kata.course.stages import EXERCISE_OF, STAGES, Stage
@@ -25,6 +26,7 @@ def solution_text(exercise: str) -> str:
     return re.sub(r"\n?\nfrom \.(?=\w)", "\nfrom kata.", text)
 
 
+@cache
 def stub_text(exercise: str) -> str:
     text = solution_text(exercise)
     lines = text.splitlines(keepends=True)
@@ -35,6 +37,14 @@ def stub_text(exercise: str) -> str:
                     f"{' ' * function.col_offset}{_PLACEHOLDER}"
                 ]
     return "".join(lines)
+
+
+def stub_parts(exercise: str) -> tuple[list[str], str]:
+    """A stub's imports, and the code below them."""
+    text = stub_text(exercise)
+    imports = [n for n in ast.parse(text).body if isinstance(n, ast.Import | ast.ImportFrom)]
+    code = "\n".join(text.splitlines()[imports[-1].end_lineno if imports else 0 :]).strip()
+    return list(map(ast.unparse, imports)), code
 
 
 def to_write(node: ast.AST | None) -> list[ast.FunctionDef]:

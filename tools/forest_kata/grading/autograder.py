@@ -1,14 +1,12 @@
 """Builds the zip that Gradescope runs: this very kit, its settings, and two scripts."""
 
-import io
 import sys
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from forest_kata.course.paths import GIVEN, KIT, PACKAGE, SOLUTIONS, STAGE_TESTS
-from forest_kata.files import write_whole
+from forest_kata.files import write_whole, zipped
 from forest_kata.grading.settings import Settings
 from forest_kata.grading.setup import LIBRARIES, engine_files, kit_files
 
@@ -33,13 +31,7 @@ _CHECKER = "from forest_kata.cli import main\n\nraise SystemExit(main())\n"
 
 def build_autograder(file: Path, settings: Settings, options: Sequence[str]) -> None:
     """`options` are those of the `gradescope` command that it will run."""
-    with ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, content in _members(settings, options):
-            member = ZipInfo(name)
-            member.create_system = 3  # Unix, so that the mode counts wherever the zip was built
-            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, content, ZIP_DEFLATED)
-    write_whole(file, data.getvalue())
+    write_whole(file, zipped(dict(_members(settings, options))))
 
 
 def _members(settings: Settings, options: Sequence[str]) -> Iterator[tuple[str, bytes]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from forest_kata.course.notebook import NAME
 from forest_kata.course.paths import HANDOUT_STUBS, KIT, PACKAGE
 from forest_kata.course.stages import EXERCISES
 from forest_kata.course.stubs import stub_text
@@ -18,29 +19,46 @@ from forest_kata.files import write_whole
 from forest_kata.grading.settings import Settings
 from forest_kata.grading.setup import LIBRARIES, engine_files
 
-_DOCS = ("learners.md", "lab.md", "confinement.md")
+_COPIED = ("LICENSE", "docs/learners.md", "docs/lab.md", "docs/confinement.md")
 _FOR_DEVELOPERS = "# The rest is for working on the kit"
 _IGNORED = ".venv/\n.forest-kata/\n.hypothesis/\n.pytest_cache/\n__pycache__/\n"
 
 
-def make_handout(folder: Path, settings: Settings, rubric: str) -> None:
+def make_handout(folder: Path, settings: Settings, rubric: str, notebook: bytes | None) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise KataError(f"{folder} is not empty. Give the handout a new folder.")
-    engine = Path("tools", PACKAGE.name)
-    files = course_files()
-    files |= {Path("docs", name): (KIT / "docs" / name).read_bytes() for name in _DOCS}
-    files |= {engine / file.relative_to(PACKAGE): file.read_bytes() for file in engine_files()}
     noxfile = (KIT / "noxfile.py").read_text(encoding="utf-8")
+    in_notebook = (
+        f"\n- **In a notebook instead:** work in `{NAME}`, and hand that in." if notebook else ""
+    )
     texts = {
-        **{engine / HANDOUT_STUBS / f"{name}.py": stub_text(name) for name in EXERCISES},
-        Path("README.md"): _template("README.md").substitute(rubric=rubric),
-        Path("pyproject.toml"): _pyproject(settings),
-        Path("noxfile.py"): noxfile.partition(_FOR_DEVELOPERS)[0].rstrip() + "\n",
-        Path(".gitignore"): _IGNORED,
-        Path("LICENSE"): (KIT / "LICENSE").read_text(encoding="utf-8"),
+        "README.md": _template("README.md").substitute(rubric=rubric, notebook=in_notebook),
+        "noxfile.py": noxfile.partition(_FOR_DEVELOPERS)[0].rstrip() + "\n",
+        ".gitignore": _IGNORED,
     }
-    for name, content in (files | {name: text.encode() for name, text in texts.items()}).items():
+    files = _course(settings) | {f"tools/{name}": content for name, content in _engine().items()}
+    files |= {name: (KIT / name).read_bytes() for name in _COPIED}
+    files |= {name: text.encode() for name, text in texts.items()}
+    for name, content in (files | ({NAME: notebook} if notebook else {})).items():
         write_whole(folder / name, content)
+
+
+def package_for_students(settings: Settings) -> dict[str, bytes]:
+    """The same, laid out as an installed package."""
+    return _engine() | {
+        f"{PACKAGE.name}/kit/{name}": text for name, text in _course(settings).items()
+    }
+
+
+def _engine() -> dict[str, bytes]:
+    files = {file.relative_to(PACKAGE): file.read_bytes() for file in engine_files()}
+    files |= {HANDOUT_STUBS / f"{name}.py": stub_text(name).encode() for name in EXERCISES}
+    return {f"{PACKAGE.name}/{name.as_posix()}": content for name, content in files.items()}
+
+
+def _course(settings: Settings) -> dict[str, bytes]:
+    files = {name.as_posix(): content for name, content in course_files().items()}
+    return files | {"pyproject.toml": _pyproject(settings).encode()}
 
 
 def _pyproject(settings: Settings) -> str:
@@ -49,11 +67,12 @@ def _pyproject(settings: Settings) -> str:
     pins = {name: f"{name}=={metadata.version(name)}" for name in LIBRARIES}
     needs = [pins.get(need.partition(">")[0], need) for need in project["dependencies"]]
     pythons = [project["requires-python"], *(metadata.metadata(n)["Requires-Python"] for n in pins)]
+    extras = {k: needs for k, needs in project["optional-dependencies"].items() if k != "dev"}
     return _template("pyproject.toml").substitute(
         version=project["version"],
         python=",".join(dict.fromkeys(pythons)),
         dependencies=json.dumps(needs, indent=4),
-        lab=json.dumps(project["optional-dependencies"]["lab"]),
+        extras="\n".join(_toml_lines(extras)),
         settings="\n".join(_toml_lines(settings.section)),
     )
 

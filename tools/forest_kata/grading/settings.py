@@ -13,7 +13,7 @@ from forest_kata.course.paths import KIT
 from forest_kata.course.stages import RULES, STAGES
 from forest_kata.errors import KataError
 from forest_kata.grading.marks import Rubric
-from forest_kata.runner.limits import Limits
+from forest_kata.runner.calls import Limits
 
 MAX_ANSWER_BYTES = 4_000_000
 _DEFAULTS: dict[str, Any] = {

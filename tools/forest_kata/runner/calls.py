@@ -1,5 +1,6 @@
 """What goes to a learner's function, and what comes back."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
@@ -25,6 +26,10 @@ CrashKind = Literal[
     "memory",
     "quota",
 ]
+
+
+class Cancelled(BaseException):
+    """The run was abandoned on request."""
 
 
 class Patch(NamedTuple):
@@ -92,6 +97,17 @@ class Reply:
     def ends_batch(self, call: Call) -> bool:
         """Patches are guesses, so one that raises says nothing about the next."""
         return self.crash is not None and (self.crash.fatal or call.patch is None)
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 2.0
+    """Of CPU time, for a call on a small input. Larger inputs get more: see `Call.effort`."""
+    megabytes: int = 512
+    total_seconds: float = math.inf
+    """For all calls together."""
+    answer_bytes: float = math.inf
+    """For the answers to one batch of calls, which the checker has to hold in its own memory."""
 
 
 class Runner(Protocol):

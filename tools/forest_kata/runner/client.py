@@ -11,8 +11,8 @@ from dataclasses import replace
 import psutil
 
 from forest_kata.errors import KataError
-from forest_kata.runner.calls import Call, Crash, Reply
-from forest_kata.runner.limits import Limits, Meter
+from forest_kata.runner.calls import Call, Cancelled, Crash, Limits, Reply
+from forest_kata.runner.limits import Meter
 from forest_kata.runner.pipes import Pipes
 from forest_kata.runner.sandbox import Sandbox
 from forest_kata.runner.solution import Solution
@@ -20,10 +20,6 @@ from forest_kata.runner.solution import Solution
 TICK = 0.02
 LAST_WORDS_SECONDS = 0.3
 SMALL_ANSWER_BYTES = 16_000  # enough for a tree and all that its call may print
-
-
-class Cancelled(BaseException):
-    """The run was abandoned on request."""
 
 
 class Worker:

@@ -16,20 +16,14 @@ import numpy as np
 import numpy.ma  # or np.unique would load it mid-call, in every worker and past a patch's depth
 
 from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
-from forest_kata.runner.loader import FunctionMissing, Loader, ReferenceImported
+from forest_kata.runner.console import Refused
+from forest_kata.runner.loader import Compiled, FunctionMissing, Loader, ReferenceImported
 from forest_kata.runner.patching import PATCH_FILE, Patched
 from forest_kata.runner.plain import Flattener, fingerprint
 from forest_kata.runner.solution import KIT_MODULE, Solution
 from forest_kata.runner.source import Place
 
 MAX_FRAMES = 8
-
-
-class Refused(BaseException):
-    """Raised in place of something that would wait for a person. `except Exception` misses it."""
-
-    def __init__(self, kind: CrashKind) -> None:
-        self.kind = kind
 
 
 _KINDS: dict[type[BaseException], CrashKind] = {
@@ -43,8 +37,12 @@ _STARTS_PROCESSES = re.compile(r"\b(multiprocessing|subprocess|joblib|os\.(fork|
 
 
 class Executor:
-    def __init__(self, catch: tuple[type[BaseException], ...] = (Exception, SystemExit)) -> None:
-        self._catch = catch
+    def __init__(
+        self,
+        catch: tuple[type[BaseException], ...] = (Exception, SystemExit),
+        compiled: Compiled = operator.attrgetter("code"),
+    ) -> None:
+        self._catch, self._compiled = catch, compiled
         self.solution: Solution | None = None
         self._loader: Loader | None = None
         self._patched: Patched | None = None
@@ -58,7 +56,7 @@ class Executor:
 
     def load(self, solution: Solution) -> None:
         self.close()
-        self.solution, self._loader = solution, Loader(solution)
+        self.solution, self._loader = solution, Loader(solution, self._compiled)
         self._containers = {}
         # Code that wrongly uses the global generators should still fail the same way each time.
         random.seed(0)
@@ -156,8 +154,8 @@ class Executor:
             return Crash("syntax", detail, (place,) if place else frames, error=error)
         kind = next((kind for cause, kind in _KINDS.items() if isinstance(error, cause)), None)
         if isinstance(error, Refused):
-            kind = error.kind
-        elif isinstance(error, OSError):
+            return Crash(error.kind, error.detail, frames)
+        if isinstance(error, OSError):
             trail = [*(frame.f_code.co_filename for frame, _ in stack), *(f.text for f in frames)]
             kind = "processes" if _STARTS_PROCESSES.search(" ".join(trail)) else None
         return Crash(kind or "exception", _describe(error), frames, error=error)

@@ -1,29 +1,16 @@
 """How much time and memory a call may use, and the meter that watches it."""
 
-import math
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
-from forest_kata.runner.calls import Crash
+from forest_kata.runner.calls import Crash, Limits
 from forest_kata.runner.sandbox import scratch
 
 # Where the system cannot tell a sleeping process from one waiting for a busy core.
 WALL_CLOCK_FACTOR = 30
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float = 2.0
-    """Of CPU time, for a call on a small input. Larger inputs get more: see `Call.effort`."""
-    megabytes: int = 512
-    total_seconds: float = math.inf
-    """For all calls together."""
-    answer_bytes: float = math.inf
-    """For the answers to one batch of calls, which the checker has to hold in its own memory."""
 
 
 class Meter:

@@ -11,13 +11,15 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from forest_kata.course.stages import EXERCISE_OF, HELPERS
 from forest_kata.runner.solution import KIT_GIVEN, Solution
 from forest_kata.runner.source import Source
 from forest_kata.runner.statements import Statement
+
+Compiled = Callable[[Statement], CodeType]
 
 
 class ReferenceImported(ImportError):
@@ -31,8 +33,8 @@ class FunctionMissing(ImportError):
 class Loader:
     """Serves `kata.grow` and plain `grow` alike, whatever the files were called."""
 
-    def __init__(self, solution: Solution) -> None:
-        self.solution = solution
+    def __init__(self, solution: Solution, compiled: Compiled) -> None:
+        self.solution, self._compiled = solution, compiled
         self._errors: dict[tuple[str, str], BaseException] = {}
         """For a file and a name, why the statement that should have bound it failed."""
         self._done: set[tuple[str, Statement]] = set()
@@ -47,6 +49,8 @@ class Loader:
         sys.modules.update(self._hidden)
 
     def function(self, name: str) -> Callable[..., Any]:
+        if (definition := self.solution.definition(name)) and definition.error:
+            raise definition.error  # even if an import has given the name a value
         found: object = getattr(self.module(self.solution.homes[name]), name, None)
         if not callable(found):
             raise FunctionMissing(name)
@@ -132,7 +136,7 @@ class Loader:
     def _run(self, statement: Statement, source: Source, namespace: dict[str, Any]) -> None:
         before = {n: namespace.get(n, getattr(builtins, n, None)) for n in statement.binds}
         try:
-            exec(statement.code, namespace)
+            exec(self._compiled(statement), namespace)
         except BaseException as error:  # it matters only if the name is then missed
             if isinstance(error, KeyboardInterrupt):
                 raise

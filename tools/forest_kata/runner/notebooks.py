@@ -37,6 +37,11 @@ def notebook_lines(text: str) -> list[Line]:
         }
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("it is not a valid notebook") from None
+    return cell_lines(codes)
+
+
+def cell_lines(codes: dict[int, str]) -> list[Line]:
+    """`codes` are by the number of their cell."""
     return [
         line
         for cell, code in codes.items()

@@ -41,7 +41,8 @@ class Outline:
         """Neither a stub nor a broken draft overrides a version that is written."""
         binders = self._binders.get(name, [])
         best = self.definitions.get(name)
-        return [s for s in binders if s is best or (s.node and not s.is_stub)]
+        written = [s for s in binders if (s.node or s is best) and not s.is_stub]
+        return written or [s for s in binders if s is best]
 
     @cached_property
     def _fillers(self) -> dict[str, list[Statement]]:

@@ -127,10 +127,10 @@ def _borrowed_work(source: Source, function: str) -> Crash | None:
         for node in ast.walk(statement.node) if statement.node else ():
             if isinstance(node, ast.alias | ast.Attribute):
                 name = node.name if isinstance(node, ast.alias) else node.attr
-                # A plain import at the top is overridden by the learner's own def.
-                is_given = name == function in HELPERS and (
-                    statement is own or not statement.is_import or getattr(node, "asname", None)
+                is_overridden = (
+                    statement.is_import and name in statement.binds and statement.first < own.first
                 )
+                is_given = name == function in HELPERS and not is_overridden
                 if is_given or _LIBRARY_TREES.fullmatch(name):
                     lender = f"the {name} in given.py" if is_given else name
                     return Crash("library", lender, (source.place(node.lineno, function),))

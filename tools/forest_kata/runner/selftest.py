@@ -8,9 +8,8 @@ from pathlib import Path
 
 from forest_kata.course.paths import ORIGINALS, PACKAGE
 from forest_kata.errors import KataError
-from forest_kata.runner.calls import Call
+from forest_kata.runner.calls import Call, Limits
 from forest_kata.runner.client import Worker
-from forest_kata.runner.limits import Limits
 from forest_kata.runner.sandbox import GUARDS, CannotConfine, Sandbox
 from forest_kata.runner.sandbox.scratch import make_scratch, remove_scratch
 from forest_kata.runner.solution import Solution

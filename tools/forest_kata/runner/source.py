@@ -7,9 +7,11 @@ from typing import NamedTuple
 from forest_kata.course.paths import short_path
 from forest_kata.course.stages import STANDING_ALONE
 from forest_kata.errors import KataError
-from forest_kata.runner.notebooks import notebook_lines, script_lines
+from forest_kata.runner.notebooks import Line, notebook_lines, script_lines
 from forest_kata.runner.outline import Outline, outline
 
+KERNEL = "<notebook>"
+"""The path of what a running notebook has executed. Its cell 0 is the stubs that it has not."""
 MB = 1_000_000
 MAX_BYTES = {".py": MB, ".ipynb": 50 * MB}
 
@@ -24,6 +26,8 @@ class Place(NamedTuple):
     function: str = ""
 
     def __str__(self) -> str:
+        if self.file == KERNEL:
+            return f"cell [{self.cell}], line {self.line}" if self.cell else "its cell, and run it"
         file = short_path(self.file)
         return f"{file}, cell {self.cell}, line {self.line}" if self.cell else f"{file}:{self.line}"
 
@@ -43,10 +47,13 @@ class Source:
         is_notebook = path.lower().endswith(".ipynb")
         if len(data) > (most := MAX_BYTES[".ipynb" if is_notebook else ".py"]):
             raise ValueError(f"it is over {most // MB} MB")
-        lines = (notebook_lines if is_notebook else script_lines)(decode(data))
+        return cls.from_lines(path, (notebook_lines if is_notebook else script_lines)(decode(data)))
+
+    @classmethod
+    def from_lines(cls, path: str, lines: list[Line]) -> "Source":
         if len(text := "\n".join(line.text for line in lines)) > MB:
             raise ValueError("its code is over 1 MB")
-        is_plain = not is_notebook and lines[-1].number == len(lines)
+        is_plain = not lines or (lines[-1].cell is None and lines[-1].number == len(lines))
         return cls(path, text, () if is_plain else tuple(line[1:] for line in lines))
 
     @classmethod

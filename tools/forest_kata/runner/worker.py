@@ -2,7 +2,6 @@
 
 import builtins
 import gc
-import io
 import os
 import pickle
 import queue
@@ -14,47 +13,18 @@ import traceback
 from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
 from forest_kata.course.paths import GIVEN
 from forest_kata.course.stages import HELPERS
 from forest_kata.runner import wire
-from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
-from forest_kata.runner.executor import Executor, Refused
+from forest_kata.runner.calls import Call, Crash, Reply
+from forest_kata.runner.console import NoInput, Printed, refusing
+from forest_kata.runner.executor import Executor
 from forest_kata.runner.outline import outline
 from forest_kata.runner.solution import Solution
 
-MAX_PRINTED_BYTES = 2000
 FLUSH_SECONDS = 0.02  # waking the checker for every answer would cost more than most calls do
-
-
-class _Printed(io.RawIOBase):
-    """Keeps the start of what a call prints and drops the rest."""
-
-    def __init__(self) -> None:
-        self._kept = b""
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def write(self, data: Any) -> int:
-        if len(self._kept) < MAX_PRINTED_BYTES:
-            self._kept += bytes(data[: MAX_PRINTED_BYTES - len(self._kept)])
-        return len(data)
-
-    def take(self) -> str:
-        kept, self._kept = self._kept, b""
-        return kept.decode(errors="replace").replace("\r\n", "\n")
-
-
-class _NoInput(io.TextIOBase):
-    def read(self, size: int | None = -1, /) -> NoReturn:
-        raise Refused("input")
-
-    readline = read
 
 
 class _Server:
@@ -62,7 +32,7 @@ class _Server:
         self._requests, self._replies = requests, replies
         self._waiting: queue.SimpleQueue[Solution | list[Call]] = queue.SimpleQueue()
         self._executor = Executor(catch=(BaseException,))
-        self._printed = _Printed()
+        self._printed = Printed()
         self._call: Call | None = None
 
     def serve(self) -> NoReturn:
@@ -87,11 +57,9 @@ class _Server:
                 flushed = time.monotonic()
 
     def _take_over_console(self) -> None:
-        sys.stdin = _NoInput()
-        self._printed = _Printed()
-        sys.stdout = sys.stderr = io.TextIOWrapper(
-            self._printed, encoding="utf-8", errors="replace", write_through=True
-        )
+        sys.stdin = NoInput()
+        self._printed = Printed()
+        sys.stdout = sys.stderr = self._printed.stream
 
     def _listen(self) -> NoReturn:
         """Stays awake while the learner's code runs, to say where it is stuck or to end it."""
@@ -116,13 +84,6 @@ class _Server:
         self._replies.write(wire.encode(reply, self._call, repeated))
 
 
-def _refusing(kind: CrashKind) -> Any:
-    def refuse(*args: object, **keywords: object) -> NoReturn:
-        raise Refused(kind)
-
-    return refuse
-
-
 def prepare() -> None:
     """Do once, before any fork, what every worker would have to."""
     text = GIVEN.read_text(encoding="utf-8")
@@ -139,8 +100,8 @@ def main() -> NoReturn:
         seal()
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
-    builtins.input = _refusing("input")
-    sys.breakpointhook = _refusing("breakpoint")
+    builtins.input = refusing("input")
+    sys.breakpointhook = refusing("breakpoint")
     gc.freeze()  # it was off during the imports, whose objects all live for ever
     gc.set_threshold(20_000)
     gc.enable()

@@ -53,7 +53,8 @@ def report_paragraphs(
         yield from _problem(report, report.problem, target)
     else:
         yield from _results(console, report, target, just_passed)
-    yield [Piece(SPARE, safe(f"Note: {note}", "dim")) for note in all_notes(report, target)]
+    if not target.in_notebook:  # there, the rest has been run, by its author
+        yield [Piece(SPARE, safe(f"Note: {note}", "dim")) for note in all_notes(report, target)]
 
 
 def all_notes(report: Report, target: Target) -> list[str]:
@@ -92,10 +93,20 @@ def _problem(report: Report, bug: Bug, target: Target) -> Iterator[Paragraph]:
     yield [Piece(DETAIL, heading), *first]
     yield from rest
     if code := snippet(bug, report.solution):
-        where = f"into {commands.python()}" if "from kata." in code else "at the end of your file"
-        # Code at a path may be anybody's, and Python would run it unconfined.
-        title = "The call, as Python" if target.paths else f"Try it: paste this {where}"
-        yield [Piece(SPARE, Pasteable().append(f"{title}\n", "cyan").append(code))]
+        yield [
+            Piece(
+                SPARE, Pasteable().append(f"{_snippet_title(code, target)}\n", "cyan").append(code)
+            )
+        ]
+
+
+def _snippet_title(code: str, target: Target) -> str:
+    if target.paths:  # the code may be anybody's, and Python would run it unconfined
+        return "The call, as Python"
+    if target.in_notebook:
+        return "Try it: paste this into a new cell"
+    where = f"into {commands.python()}" if "from kata." in code else "at the end of your file"
+    return f"Try it: paste this {where}"
 
 
 def _results(
@@ -107,7 +118,8 @@ def _results(
         yield from ([Piece(MUST, table(found))] for found in latest.findings)
     if report.statistics:
         yield from _race(console, report, target)
-    if others := [commands.kit("check", *target.arguments, "--stage", r.id) for r in bonuses[:-1]]:
+    others = [commands.kit("check", *target.arguments, "--stage", r.id) for r in bonuses[:-1]]
+    if others and not target.in_notebook:
         yield [Piece(SPARE, Pasteable("\n".join(["The other bonus results:", *others])))]
 
 
@@ -123,7 +135,8 @@ def _race(console: Console, report: Report, target: Target) -> Iterator[Paragrap
 
 
 def _lesson_link(target: Target, stage: Stage) -> Text:
-    return safe(f"   {short_path(target.lesson)}#{stage.anchor}", "dim not bold")
+    link = "" if target.in_notebook else f"   {short_path(target.lesson)}#{stage.anchor}"
+    return safe(link, "dim not bold")
 
 
 def stage_list(console: Console, report: Report) -> Paragraph:

@@ -15,6 +15,7 @@ class Target:
     arguments: tuple[str, ...] = ()
     """What makes a command look at it again. Empty for the workspace's own kata/."""
     paths: tuple[Path, ...] = ()
+    in_notebook: bool = False
 
     @property
     def lesson(self) -> Path:

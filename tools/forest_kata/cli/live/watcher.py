@@ -20,7 +20,8 @@ from forest_kata.cli.live.saves import Saves
 from forest_kata.cli.target import CHECK_WORKERS, one_target, report_on, workers
 from forest_kata.course.stages import STAGES
 from forest_kata.errors import KataError
-from forest_kata.runner.client import Cancelled, Worker
+from forest_kata.runner.calls import Cancelled
+from forest_kata.runner.client import Worker
 from forest_kata.ui.hints import next_hints
 from forest_kata.ui.report import print_report
 from forest_kata.ui.watch import WatchScreen

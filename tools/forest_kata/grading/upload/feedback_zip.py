@@ -1,21 +1,21 @@
 """The zip of feedback that Canvas, Moodle and Brightspace attach to each student's hand-in."""
 
-import io
 import json
 import textwrap
 from collections.abc import Mapping
 from pathlib import PurePosixPath
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from forest_kata.files import zipped
 
 
 def feedback_zip(texts: Mapping[str, str]) -> bytes:
     """Each text goes under its path, as the type of file that the path names."""
-    return _zipped({path: _as_type(PurePosixPath(path).suffix, t) for path, t in texts.items()})
+    return zipped({path: _as_type(PurePosixPath(path).suffix, t) for path, t in texts.items()})
 
 
 def _as_type(suffix: str, text: str) -> bytes:
     if suffix == ".zip":
-        return _zipped({"feedback.txt": text.encode()})
+        return zipped({"feedback.txt": text.encode()})
     if suffix == ".md":
         return textwrap.indent(text, "    ").encode()
     comments = "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines())
@@ -30,12 +30,3 @@ def _as_type(suffix: str, text: str) -> bytes:
         notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
         return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
     return (comments if suffix == ".py" else text).encode()
-
-
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    with ZipFile(data := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            member = ZipInfo(name)  # undated, so that the same feedback is the same zip
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, content, ZIP_DEFLATED)
-    return data.getvalue()
