@@ -30,9 +30,8 @@ def test_a_learner_with_nothing_installed(tmp_path):
         page.on("dialog", lambda dialog: dialog.accept())
         page.reload()
         expect(cell(page, "def predict_tree")).to_contain_text("goes_left", timeout=180_000)
-        page.evaluate(
-            "document.querySelectorAll('.jp-InputPrompt').forEach(p => p.textContent = '')"
-        )
+        page.get_by_role("menuitem", name="Edit").click()
+        page.get_by_role("menuitem", name="Clear Outputs of All Cells").click()
         run(page, IMPORTS)
         for name, code in (("predict_tree", None), ("grow", GROW), ("forest_predict", VOTE)):
             run(page, f"def {name}", code)

@@ -11,6 +11,7 @@ import pytest
 from forest_kata.testing import (
     GiniCase,
     SplitCase,
+    Table,
     gini_cases,
     mirrored_cases,
     rule,
@@ -113,3 +114,5 @@ def test_the_smallest_gain_counts(yours):
 def test_generated_columns(yours):
     """best_split copes with repeats, many classes, and values that are tiny or huge."""
     assert yours.broken_rule(split_cases(yours.seed)) is None
+    note = "In a notebook, grow now uses them. In grow.py, import both from kata.split."
+    yours.findings.append(Table((), (), "Your own gini and best_split work", note))

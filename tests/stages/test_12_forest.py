@@ -20,6 +20,7 @@ from forest_kata.testing import (
     shipped,
 )
 
+HAS_SCIKIT_LEARN = find_spec("sklearn") is not None
 TREES = ("oak", "ash", "elm", "fir")
 LABELS = [TREES, (0, 1), (8, -2, 0, 10, 9), (2.5, 0.25, 0.5, 7.0)]
 
@@ -79,10 +80,13 @@ def test_predict_proba(yours):
     """predict_proba gives each class's share of the votes, in the order of classes_."""
     cases = [SharesCase(labels, n, seed=yours.seed + n) for labels in LABELS for n in (7, 1)]
     assert yours.broken_rule(cases) is None
+    if not HAS_SCIKIT_LEARN:
+        note = "To see it beside RandomForestClassifier, install scikit-learn. The lesson says how."
+        yours.findings.append(Table((), (), "Your Forest works", note))
 
 
 @rule("forest_votes")
-@pytest.mark.skipif(find_spec("sklearn") is None, reason="scikit-learn is not installed")
+@pytest.mark.skipif(not HAS_SCIKIT_LEARN, reason="scikit-learn is not installed")
 @pytest.mark.timeout(300)
 def test_in_scikit_learn(yours):
     """Your class runs in scikit-learn's cross_val_score, and beats guessing."""

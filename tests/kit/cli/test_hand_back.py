@@ -108,6 +108,32 @@ def test_adjustments_last(kata, tmp_path):
     assert (out / "grades.json").read_bytes() == before
 
 
+def test_a_regrade_keeps_what_was_changed_on_the_platform(kata, tmp_path):
+    files = {Blackboard.file(s): PREDICT_ONLY for s in (ANN, LATE, TEAM[0])}
+    write(tmp_path, {"all.zip": zipped(files), "export.csv": as_csv(Blackboard.sheet(CLASS))})
+    kata("check", "all.zip", "--seed=7", "--gradebook=export.csv", "--match=u1004=u1004,u1005")
+    out = tmp_path / "grades/all"
+    fresh = rows_in((out / "upload/grades.csv").read_bytes(), "utf-8-sig")
+    fresh[1][3], fresh[2][6] = "19.50", f"{fresh[2][6]}Appeal upheld."
+    del fresh[6]  # a member of the group has left
+    write(tmp_path, {"all (1).zip": zipped(files), "export.csv": as_csv(fresh)})
+    write(out, {"overrides.csv": "id,score,notes\nu1001,50,Agreed."})
+
+    again = kata("check", "all (1).zip", "--gradebook=export.csv")
+    assert ("with seed 7" in again.stdout, "changed on the platform" in again.stdout) == (
+        True,
+        True,
+    )
+    filled = (out / "upload/grades.csv").read_bytes()
+    assert Blackboard.marks(filled) == {1000: 19.5, 1001: 10, 1004: 3}
+    assert Blackboard.feedback(filled)[1001].endswith(b"</pre>Appeal upheld.")
+    assert b"Agreed." in Blackboard.feedback(filled)[1001]
+
+    fresh[0][3] = "Midterm [Total Pts: 20 Score] |9"
+    write(tmp_path, {"export.csv": as_csv(fresh)})
+    assert '--column "Midterm"' in kata("check", "all.zip", "--gradebook=export.csv").stderr
+
+
 def test_a_folder_from_the_first_release_opens_whole(kata, tmp_path):
     row = {
         **{"student": "old", "id": "old.py", "score": 61, "max_score": 100, "status": "failed"},

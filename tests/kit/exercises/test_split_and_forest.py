@@ -24,6 +24,7 @@ BUGS = [
     ("split", "cut_unweighted", True, GAIN, "impurity - (gini(left) + gini(right)) / 2"),
     ("split", "cut_at_a_value", True, "(low + high) / 2", "(low + high) // 2"),
     ("split", "cut_unsorted", True, "np.unique(x).tolist()", "x.tolist()"),
+    ("split", "cut_between_equals", True, "np.unique(x).tolist()", "sorted(x)"),
     ("split", "cut_skipped", True, "np.unique(x).tolist()", "np.unique(x)[1:]"),
     ("split", "cut_tie_to_highest", True, "gain > best_gain + NO_GAIN", "gain >= best_gain and gain > NO_GAIN"),
     ("split", "noise_taken_for_gain", True, " + NO_GAIN:", ":"),
@@ -41,7 +42,9 @@ BUGS = [
     ("forest", "forest_max_features", True, ", self.max_features, rng)", ")"),
     ("forest", "forest_keeps_old_trees", True, "        self.trees_ = []\n", "", "self.seed = seed", "self.seed, self.trees_ = seed, []"),
     ("forest", "ignores_rng", True, "rng(self.seed)\n", "rng()\n"),
-    ("forest", "unknown_name", True, "range(self.n_trees)", "range(n_trees)"),
+    ("forest", "fixed_seed", False, "rng(self.seed)\n", "rng(42)\n"),
+    ("forest", "forest_attribute", False, "self.trees_ =", "self.trees =", "self.trees_.", "self.trees.", "self.trees_, X", "self.trees, X", "in self.trees_", "in self.trees"),
+    ("forest", "missing_self", True, "range(self.n_trees)", "range(n_trees)"),
     ("forest", "shares_are_counts", True, SHARE, "votes.count(label)"),
     ("forest", "shares_columns", True, "label in self.classes_]", "label in sorted(set(votes))]", "np.array(shares)", "shares"),
 ]
@@ -76,6 +79,15 @@ def test_grow_may_use_their_split_and_its_bug_is_found_there(tmp_path):
     write_kata(tmp_path, grow=grow, split=edited("split", "y[x > threshold]", "y[x < threshold]"))
     [bug] = judged(tmp_path).bugs_due
     assert (bug.function, bug.place.file.endswith("split.py")) == ("grow", True)
+
+
+def test_a_method_that_is_still_a_stub_is_not_a_bug(tmp_path):
+    forest = edited(
+        "forest", "return np.array(forest_predict(self.trees_, X))", "raise NotImplementedError"
+    )
+    [bug] = judged(write_kata(tmp_path, forest=forest), only="forest").bugs
+    assert (bug.unwritten, bug.rules) == (True, ("forest_votes",))
+    assert bug.failure.message == "predict is not written yet."
 
 
 def test_helpers_of_ones_own_are_not_the_exercise_unless_asked():

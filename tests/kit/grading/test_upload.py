@@ -15,7 +15,7 @@ from forest_kata.grading.intake.layouts import read_class
 from forest_kata.grading.intake.submissions import Person
 from forest_kata.grading.settings import settings_from
 from forest_kata.grading.upload.feedback_zip import feedback_zip
-from forest_kata.grading.upload.filling import filled
+from forest_kata.grading.upload.filling import filled, marks_for
 from forest_kata.grading.upload.matching import match
 from forest_kata.grading.upload.sheets import read_sheet
 from handins import PREDICT_ONLY, notebook, write, zipped
@@ -39,7 +39,8 @@ def grade(student, id, platform="", score=50):
 
 def fill(folder, export, grades, column=None, out_of=None):
     sheet = read_sheet(write(folder, {"e.csv": export}) / "e.csv", column, out_of)
-    return filled(sheet, match(grades, sheet, {}).grades, {"": "Well done."})
+    found = match(grades, sheet, {}).grades
+    return filled(sheet, found, marks_for(sheet, found), {"": "Well done."})
 
 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
@@ -106,6 +107,24 @@ def test_an_excused_or_unscored_student_keeps_their_cell(tmp_path, cell, score):
         rows_in(fill(tmp_path, as_csv(rows), [grade("öz", "1000", "Canvas", score)], "Forest"))
         == rows
     )
+
+
+def test_dropped_zeros_return_to_a_username(tmp_path):
+    rows = Blackboard.sheet([ZOE])
+    rows[1][2] = "123"
+    assert b'"00123"' in fill(tmp_path, as_csv(rows), [grade("00123", "00123", "Blackboard")])
+
+
+def test_another_classs_sheet_is_refused(tmp_path):
+    with pytest.raises(KataError, match="5 of the 5 students are not in this Moodle sheet"):
+        fill(
+            tmp_path, as_csv(Moodle.sheet([ZOE])), [grade("a", str(n), "Moodle") for n in range(5)]
+        )
+
+
+def test_a_file_alone_is_still_its_owners(tmp_path):
+    file = write(tmp_path, {Moodle.file(ZOE): PREDICT_ONLY}) / Moodle.file(ZOE)
+    assert read_class([file]).submissions[0].people == (("Zoë Öz", "1000"),)
 
 
 def test_a_moodle_sheet_in_another_language(tmp_path):

@@ -115,7 +115,8 @@ class Report:
     def problem(self) -> Bug | None:
         """The one thing to fix. A bonus stage that was never begun is not one."""
         is_optional = self.complete and self.current and self.current.status == "not_started"
-        return None if is_optional else self.next_bug
+        is_taken_up = self.current and self.current.id == self.in_hand
+        return None if is_optional and not is_taken_up else self.next_bug
 
     def where(self, bug: Bug) -> Place | None:
         """A bug's line or, failing that, where it crashed or where its function begins."""

@@ -25,8 +25,8 @@ def call_text(failure: Failure, named: bool = True) -> str:
         return ""
     call = failure.case.call()
     if call.script:
-        made = re.search(rf"\b{call.function}\(.*\)", call.script)
-        return made[0] if made else call.function
+        steps = re.findall(rf"\b{call.function}\(.*\)|(?<=model)\.\w+\(.*?\)", call.script)
+        return "".join(steps) or call.function
     texts: list[str] = []
     for name, value in call.named.items():
         is_number = isinstance(value, int | float)

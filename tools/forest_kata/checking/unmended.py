@@ -57,6 +57,8 @@ def _have_one_cause(old: Bug, new: Bug) -> bool:
 
 def _rules_that_need(function: str, failure: Failure) -> tuple[str, ...]:
     """Those of this stage and later ones that cannot be met while the work is missing."""
+    if failure.not_started and failure.crash and failure.crash.frames:  # one method of a class
+        return (failure.rule,)
     first = STAGES[failure.stage]
     stages = [s for s in STAGES.values() if s.number >= first.number and function in s.functions]
     is_all = first.bonus and function == first.functions[0]  # the others build on the first

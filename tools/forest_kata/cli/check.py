@@ -14,6 +14,7 @@ def add_options(command: ArgumentParser) -> None:
     add("paths", nargs="*", type=Path, metavar="PATH", help="default: your own kata")
     add("--stage", choices=STAGES, metavar="ID", help="run one stage, locked or not")
     add_run_options(command)
+    command.set_defaults(seed=None)  # a folder of results keeps its own
     add("--out", type=Path, metavar="DIR", help="a class's results (default: grades/NAME)")
     add("--layout", choices=LAYOUTS, default="auto", help="whose files are whose (default: auto)")
     add("--jobs", type=whole_number(1, 1024), metavar="N", help="graded at once (default: cores)")

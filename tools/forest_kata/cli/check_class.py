@@ -6,19 +6,26 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from forest_kata.cli.hand_back import hand_back
+from forest_kata.cli.hand_back import feedback_to_upload, fill_in, sheet_for
 from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
 from forest_kata.grading.adjustments import Override, adjusted, person_with, read_overrides
 from forest_kata.grading.batch import examine_all
-from forest_kata.grading.folder import GRADEBOOK, JSON, ResultsFolder, choose_folder, work_digest
+from forest_kata.grading.folder import (
+    FEEDBACK_ZIP,
+    FILLED_SHEET,
+    GRADEBOOK,
+    JSON,
+    ResultsFolder,
+    choose_folder,
+    work_digest,
+)
 from forest_kata.grading.grade import Grade, grade_of
 from forest_kata.grading.intake.layouts import Download
 from forest_kata.grading.intake.submissions import Submission
 from forest_kata.grading.likeness import peer_flags
 from forest_kata.grading.settings import find_settings
 from forest_kata.grading.setup import Setup, set_up
-from forest_kata.grading.upload.sheets import read_sheet
 from forest_kata.runner.client import core_count
 from forest_kata.ui.classroom import grading_bar, print_class, print_files
 from forest_kata.ui.console import make_console
@@ -34,14 +41,15 @@ def check_class(download: Download, options: Namespace) -> int:
         raise KataError("--stage is for one solution. A class is graded on every stage.")
     if not any(submission.sources or submission.unread for submission in submissions):
         raise KataError(f"No Python file or notebook was found in {options.paths[0]}")
-    sheet = options.gradebook and read_sheet(options.gradebook, options.column, options.out_of)
     folder = choose_folder(options.paths, options.out, submissions)
+    sheet = sheet_for(folder, options)
     settings = find_settings(Path.cwd(), avoid=options.paths)
     earlier = {grade.person: grade for grade in folder.earlier}
     people = [*dict.fromkeys([*earlier, *(p for each in submissions for p in each.people)])]
     overrides = read_overrides(folder.path, people, settings.rubric.max_score)
     matches = {person_with(ours, people, "--match").id: theirs for ours, theirs in options.match}
-    setup = set_up(settings, [*options.paths, folder.path], options.seed, options.unconfined)
+    seed = folder.seed if options.seed is None else options.seed
+    setup = set_up(settings, [*options.paths, folder.path], seed, options.unconfined)
 
     works = [work_digest(submission) for submission in submissions]
     done = {work: saved for work in works if (saved := folder.recall(setup.digest + work))}
@@ -63,10 +71,21 @@ def check_class(download: Download, options: Namespace) -> int:
         if text and row.adjustment != earlier[row.person].adjustment:
             feedback[row.feedback] = feedback_file(row, without_heading(text))
             files[row.feedback] = feedback[row.feedback].encode()
-    uploads, to_settle = hand_back(everyone, feedback, sheet, matches, folder)
     whole = class_json(everyone, setup)
-    files |= {JSON: json.dumps(whole).encode(), GRADEBOOK: gradebook(everyone, setup), **uploads}
-    aside = folder.export(files)
+    # An outdated sheet must not stay where it could be uploaded.
+    files |= {
+        JSON: json.dumps(whole).encode(),
+        GRADEBOOK: gradebook(everyone, setup),
+        FILLED_SHEET: None,
+    }
+    to_settle: list[str] = []
+    try:
+        if sheet:
+            files[FILLED_SHEET], to_settle = fill_in(sheet, everyone, feedback, matches, folder)
+    finally:  # the class's results stand, even if the sheet turns out to be the wrong one
+        files[FEEDBACK_ZIP], unreachable = feedback_to_upload(everyone, feedback, folder)
+        aside = folder.export(files)
+    to_settle += unreachable
 
     notes = [*filter(None, [download.note]), *stage_file_notes(None)]
     if kept:

@@ -26,7 +26,7 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
     reports: list[Report] = []
     try:
         with workers(CHECK_WORKERS, target.paths, options.unconfined) as started:
-            reports += check(target.solution, started, options.seed, options.stage)
+            reports += check(target.solution, started, options.seed or 0, options.stage)
             marked = (
                 _as_graded(reports[-1], started, rubric)
                 if IS_HANDOUT and not options.stage

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from forest_kata.grading.settings import Settings
 from forest_kata.grading.spreadsheet import folded, id_key, number_in, read_rows
 
 OVERRIDES = "overrides.csv"
+_NOTE = ("note", "notes", "comment", "comments", "feedback")
 _CHANGED = "the work has changed since its mark was adjusted"
 _LATE, _MAYBE_LATE = "after the due time", "its date may be after the due time"
 
@@ -31,7 +31,10 @@ def read_overrides(folder: Path, people: Sequence[Person], most: float) -> dict[
     found: dict[Person, Override] = {}
     for row in rows[1:]:
         cells = dict(zip(map(folded, rows[0]), map(str.strip, row), strict=True))
-        score, note = number_in(cells["score"]), cells.get("note", "")
+        score, note = (
+            number_in(cells["score"]),
+            " ".join(c for name, c in cells.items() if name in _NOTE).strip(),
+        )
         person = person_with(cells["id"], people, str(path))
         if cells["score"] and (score is None or score > most):
             problem = f"the score of {person.id} is {cells['score']!r}"
@@ -50,11 +53,9 @@ def person_with(id: str, people: Sequence[Person], source: str) -> Person:
     if fitting:
         names = " and ".join(person.name for person in fitting)
         raise KataError(f"{source} has the id {id!r}, which fits {names}.")
-    alike = [p.id for p in people if folded(p.name) == folded(id)]
-    alike = alike or get_close_matches(id, [person.id for person in people], n=1, cutoff=0.8)
-    advice = (
-        f"Did you mean {alike[0]}?" if alike else "Copy it from the id column of gradebook.csv."
-    )
+    advice = "Copy it from the id column of gradebook.csv, which has those who handed in."
+    if named := [person.id for person in people if folded(person.name) == folded(id)]:
+        advice = f"Did you mean {' or '.join(named)}?"
     raise KataError(f"{source} has the id {id!r}, which is no student's. {advice}")
 
 

@@ -36,9 +36,11 @@ class ResultsFolder:
         self._saved = path / ".saved"
         self.earlier: list[Grade] = []
         """The rows that it already holds."""
+        self.seed = 0
         with suppress(OSError, ValueError, KeyError, TypeError):
-            rows = json.loads((path / JSON).read_bytes())["submissions"]
-            self.earlier = [Grade.from_json(row) for row in rows]
+            stored = json.loads((path / JSON).read_bytes())
+            self.earlier = [Grade.from_json(row) for row in stored["submissions"]]
+            self.seed = int(stored["seed"])
 
     @property
     def inputs(self) -> list[str] | None:
@@ -61,6 +63,12 @@ class ResultsFolder:
         return (
             inputs == self.inputs or len(inputs) >= len(submissions) or 2 * unchanged >= len(again)
         )
+
+    def has_graded(self, submissions: Sequence[Submission]) -> bool:
+        """Whether most of this very work is in it, from the same people."""
+        held = {(grade.person, grade.work) for grade in self.earlier}
+        again = sum((one.people[0], work_digest(one)) in held for one in submissions)
+        return again > max(1, len(submissions) / 2)
 
     def open_for(self, inputs: list[str]) -> None:
         ignore = self.path / ".gitignore"
@@ -133,6 +141,10 @@ def choose_folder(
     outside = (c for c in choices if not any(c.resolve().is_relative_to(path) for path in whole))
     if (wanted := next(outside, None)) is None:
         raise KataError("The results cannot go inside the submissions. Give --out another folder.")
+    # A browser gives a second download another name, and its overrides must not be left behind.
+    for file in () if out or wanted.exists() else sorted(wanted.parent.glob("*/[Oo]verrides.*")):
+        if (folder := ResultsFolder(file.parent)).has_graded(submissions):
+            return folder
     for number in itertools.count(1):
         folder = ResultsFolder(Path(f"{wanted}-{number}") if number > 1 else wanted)
         # Two sections' downloads often share a name, and must not share a gradebook.

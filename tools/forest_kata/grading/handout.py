@@ -1,6 +1,7 @@
 """Makes a folder for students: the kit without its solutions, under the instructor's rubric."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator
 from datetime import datetime
@@ -21,6 +22,7 @@ from forest_kata.grading.setup import LIBRARIES, engine_files
 
 _COPIED = ("LICENSE", "docs/learners.md", "docs/lab.md", "docs/confinement.md")
 _FOR_DEVELOPERS = "# The rest is for working on the kit"
+_PICTURE = re.compile(rb"<img .*|!\[.*")
 _IGNORED = ".venv/\n.forest-kata/\n.hypothesis/\n.pytest_cache/\n__pycache__/\n"
 
 
@@ -37,7 +39,7 @@ def make_handout(folder: Path, settings: Settings, rubric: str, notebook: bytes 
         ".gitignore": _IGNORED,
     }
     files = _course(settings) | {f"tools/{name}": content for name, content in _engine().items()}
-    files |= {name: (KIT / name).read_bytes() for name in _COPIED}
+    files |= {name: _PICTURE.sub(b"", (KIT / name).read_bytes()) for name in _COPIED}
     files |= {name: text.encode() for name, text in texts.items()}
     for name, content in (files | ({NAME: notebook} if notebook else {})).items():
         write_whole(folder / name, content)

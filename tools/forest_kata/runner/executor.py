@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import numpy.ma  # or np.unique would load it mid-call, in every worker and past a patch's depth
 
+from forest_kata.course.stubs import to_write
 from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
 from forest_kata.runner.console import Refused
 from forest_kata.runner.loader import Compiled, FunctionMissing, Loader, ReferenceImported
@@ -22,6 +23,7 @@ from forest_kata.runner.patching import PATCH_FILE, Patched
 from forest_kata.runner.plain import Flattener, fingerprint
 from forest_kata.runner.solution import KIT_MODULE, Solution
 from forest_kata.runner.source import Place
+from forest_kata.runner.statements import is_placeholder
 
 MAX_FRAMES = 8
 
@@ -155,10 +157,17 @@ class Executor:
         kind = next((kind for cause, kind in _KINDS.items() if isinstance(error, cause)), None)
         if isinstance(error, Refused):
             return Crash(error.kind, error.detail, frames)
+        if isinstance(error, NotImplementedError) and frames and self._is_stub(frames[-1].function):
+            return Crash("not_started", frames[-1].function, frames)
         if isinstance(error, OSError):
             trail = [*(frame.f_code.co_filename for frame, _ in stack), *(f.text for f in frames)]
             kind = "processes" if _STARTS_PROCESSES.search(" ".join(trail)) else None
         return Crash(kind or "exception", _describe(error), frames, error=error)
+
+    def _is_stub(self, method: str) -> bool:
+        solution = self.loader.solution
+        classes = (d.node for name in solution.written if (d := solution.definition(name)))
+        return any(m.name == method and is_placeholder(m) for c in classes for m in to_write(c))
 
 
 def _describe(error: BaseException) -> str:

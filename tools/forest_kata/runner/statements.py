@@ -46,7 +46,7 @@ class Statement:
     @property
     def is_stub(self) -> bool:
         functions = to_write(self.node)
-        return bool(functions) and all(map(_is_placeholder, functions))
+        return bool(functions) and all(map(is_placeholder, functions))
 
     @cached_property
     def code(self) -> CodeType:
@@ -69,7 +69,7 @@ def is_remark(node: object) -> bool:
     return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
 
 
-def _is_placeholder(function: ast.FunctionDef) -> bool:
+def is_placeholder(function: ast.FunctionDef) -> bool:
     *docstring, last = function.body
     raises = isinstance(last, ast.Raise) and ast.unparse(last).startswith(
         "raise NotImplementedError"

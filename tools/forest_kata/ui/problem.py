@@ -19,7 +19,7 @@ from forest_kata.ui.fitting import DETAIL, EVIDENCE, MUST, SPARE, USEFUL, Paragr
 
 MAX_PRINTED_LINES = 6
 LEVELS_ABOVE_MARK = 3
-_IN_A_COPY = "To show this bug alone, the others were fixed in a copy of your code."
+_IN_A_COPY = "This is from a copy of your code with its other bugs fixed."
 
 
 def problem_paragraphs(report: Report, bug: Bug) -> Iterator[Paragraph]:
@@ -43,7 +43,7 @@ def problem_paragraphs(report: Report, bug: Bug) -> Iterator[Paragraph]:
         (DETAIL, "Got", failure.got),
         (DETAIL, "Expected", failure.expected),
         (MUST, "Where", "" if bug.place else str(report.where(bug) or "")),
-        (SPARE, "Note", _IN_A_COPY if is_in_a_copy else ""),
+        (DETAIL, "Note", _IN_A_COPY if is_in_a_copy else ""),
     ]
     yield [Piece(rank, labelled((label, text))) for rank, label, text in facts if text]
     frames = failure.crash.frames if failure.crash else ()
@@ -81,7 +81,8 @@ def table(content: Table) -> RenderableType:
     for row in content.rows:
         style = {"yours": "red", "correct": "green"}.get(row[-1])
         grid.add_row(*map(safe, row), style=style)
-    return Group(safe(content.title, "cyan"), grid, *([safe(content.note)] if content.note else []))
+    note = [safe(content.note)] if content.note else []
+    return Group(safe(content.title, "cyan"), *([grid] if content.rows else []), *note)
 
 
 def _frame(frame: Place) -> RenderableType:

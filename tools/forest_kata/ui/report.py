@@ -50,6 +50,8 @@ def report_paragraphs(
 ) -> Iterator[Paragraph]:
     yield stage_list(console, report)
     if report.problem:
+        just_done = (report[stage] for stage in just_passed if stage)
+        yield from ([Piece(EVIDENCE, table(t))] for result in just_done for t in result.findings)
         yield from _problem(report, report.problem, target)
     else:
         yield from _results(console, report, target, just_passed)
@@ -88,7 +90,8 @@ def _problem(report: Report, bug: Bug, target: Target) -> Iterator[Paragraph]:
         yield [Piece(MUST, Group(heading, *map(safe, lines)))]
         return
     first, *rest = problem_paragraphs(report, bug)
-    if more := sum(other is not bug and other.explained for other in report.bugs_due):
+    more = sum(other is not bug and other.explained for other in report.bugs_due)
+    if more and first:
         first.append(Piece(USEFUL, Text(f"...and {more} more after this one.", "dim")))
     yield [Piece(DETAIL, heading), *first]
     yield from rest
@@ -166,13 +169,18 @@ def _is_on_offer(report: Report, result: StageResult) -> bool:
 
 
 def _offer(report: Report) -> str:
-    """The optional stage to take up: before the end, one that is open; after it, the next."""
-    for result in report.stages:
-        stage = STAGES[result.id]
-        if stage.bonus and result.status == "not_started" and _is_on_offer(report, result):
-            place = report.solution.place_of(stage.functions[0])
-            start = f"open {place}" if place else commands.kit("reset", stage.exercise)
-            return f"{start}   ({stage.title.lower()})" if place else start
+    """The optional stages that can be taken up now."""
+    waiting = [r for r in report.stages if r.status == "not_started" and _is_on_offer(report, r)]
+    stages = [STAGES[result.id] for result in waiting if STAGES[result.id].bonus]
+    if len(stages) > 1:
+        return f"open one of these in kata/: {' '.join(stage.exercise for stage in stages)}"
+    for stage in stages:
+        place = report.solution.place_of(stage.functions[0])
+        return (
+            f"open {place}, to {stage.title.lower()}"
+            if place
+            else commands.kit("reset", stage.exercise)
+        )
     return ""
 
 

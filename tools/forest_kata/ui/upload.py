@@ -1,29 +1,32 @@
 """Says who gets nothing from the files for the course platform, and what would settle it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from forest_kata.grading.grade import Grade
-from forest_kata.grading.upload.filling import feedback_column, is_excused
+from forest_kata.grading.spreadsheet import number_in
+from forest_kata.grading.upload.filling import feedback_column
 from forest_kata.grading.upload.matching import Matching
 from forest_kata.grading.upload.sheets import Sheet
 from forest_kata.ui.commands import join
 from forest_kata.ui.plain import one_line
 
 
-def sheet_remarks(sheet: Sheet, matching: Matching) -> Iterator[str]:
+def sheet_remarks(
+    sheet: Sheet, matching: Matching, marks: Mapping[int, str], by_hand: list[int]
+) -> Iterator[str]:
     students, found = sheet.students, matching.grades
-    unscored = [row for row, grade in found.items() if grade.score is None]
-    excused = [row for row in found if is_excused(sheet, row)]
-    absent = [row for row in students if row not in found]
+    before = {row: number_in(sheet.rows[row][sheet.column]) for row in marks}
+    changed = sum(before[row] not in (None, number_in(mark)) for row, mark in marks.items())
     yield (
-        f"{len(found.keys() - {*unscored, *excused})} of the {len(students)} students in the "
-        f"{sheet.platform} sheet have a mark out of {sheet.maximum.strip()}, "
-        f"under {one_line(sheet.rows[0][sheet.column])}."
-    )
+        f"{len(marks)} of the {len(students)} students in the {sheet.platform} sheet have a "
+        f"mark out of {sheet.maximum.strip()}, under {one_line(sheet.title)}."
+    ) + (f" For {changed} of them, it replaces another." if changed else "")
+    unscored = [row for row, grade in found.items() if grade.score is None]
     for rows, why in (
+        (by_hand, "their mark was changed on the platform (clear the cell for the kit's)"),
         (unscored, "they have no score (see the list to look at by hand)"),
-        (excused, "they are excused"),
-        (absent, "no hand-in is known to be theirs"),
+        ([row for row in found if row not in {*marks, *by_hand, *unscored}], "they are excused"),
+        ([row for row in students if row not in found], "no hand-in is known to be theirs"),
     ):
         if rows:
             names = (f"{students[row][0]} ({sheet.id_of(row)})".strip() for row in rows)
@@ -31,7 +34,7 @@ def sheet_remarks(sheet: Sheet, matching: Matching) -> Iterator[str]:
     if matching.unsettled:
         lines = (
             f"{_name(grade)} {why}: "
-            + " or ".join(join("--match", f"{grade.id}={id}") for id in ids or ["THEIR_ID"])
+            + " or ".join(join("--match", f"{grade.id}={id}") for id in ids)
             for grade, why, ids in matching.unsettled
         )
         yield _listed("To settle, run the same command with these options:", lines)

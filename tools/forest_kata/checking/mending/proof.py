@@ -46,7 +46,12 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
     code = Code(solution, function)
     too_long = sum(each.last - each.first for each in code.statements) > MAX_CODE_LINES
     # Mending corrects what was written. It never writes what was not.
-    if too_long or function in solution.supplied or not code.is_begun(mending.subject):
+    if (
+        too_long
+        or failure.not_started
+        or function in solution.supplied
+        or not code.is_begun(mending.subject)
+    ):
         return None
     prover = _Prover(code, program, failure, seed, stages)
     if failure.crash and failure.crash.kind == "syntax":
@@ -127,7 +132,8 @@ class _Prover:
     def _own_failures(self, results: Iterable[StageResult]) -> Iterator[Failure]:
         """An optional stage tests its functions in turn, and a later one is another matter."""
         for failure in (failure for result in results for failure in result.failures):
-            if failure.function == self.code.function or not STAGES[failure.stage].bonus:
+            is_own = failure.function == self.code.function and not failure.not_started
+            if is_own or not STAGES[failure.stage].bonus:
                 yield failure
 
     def _trial_for(self, failure: Failure) -> list[Trial]:

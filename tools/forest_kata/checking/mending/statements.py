@@ -61,7 +61,11 @@ def _changed(code: Code, scope: Scope, node: ast.stmt) -> Iterator[Change]:
                 if isinstance(part, ast.Compare) and isinstance(
                     part.ops[0], ast.Gt | ast.GtE | ast.Lt | ast.LtE
                 ):
-                    one, other = code.text_of(part.left), code.text_of(part.comparators[0])
+                    # Without a margin, as in `gain > best + 1e-12`.
+                    sides = (
+                        getattr(side, "left", side) for side in (part.left, part.comparators[0])
+                    )
+                    one, other = map(code.text_of, sides)
                     for new in (f"{other} = {one}", f"{one} = {other}"):
                         if re.match(r"[A-Za-z_]\w* =", new) and new.split()[0] not in given:
                             yield "best_not_updated", 1.5, body[0], _before(code, body[0], new)

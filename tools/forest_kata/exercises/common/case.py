@@ -164,6 +164,9 @@ def number(value: float) -> str:
 
 
 def _crash_failure(function: str, crash: Crash) -> Failure:
+    function = (
+        crash.detail if crash.kind == "not_started" and crash.detail else function
+    )  # a method
     subject = f"A line that {function} needs" if crash.loading else function
     message = _CRASHES[crash.kind].format(function=function, subject=subject, detail=crash.detail)
     if crash.kind == "missing" and crash.detail:

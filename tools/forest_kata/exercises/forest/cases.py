@@ -38,15 +38,16 @@ class FitCase(Case):
 
     def call(self) -> Call:
         first = "model.fit(X[:2], y[:2])\n" if self.twice else ""
+        made = 'getattr(model, "trees_", None), getattr(model, "classes_", None)'
         kept = "model.n_trees, model.max_depth, model.max_features, model.seed"
-        return self._script(
-            f"{first}model.fit(X, y) is model, model.trees_, model.classes_, {kept}"
-        )
+        return self._script(f"{first}model.fit(X, y) is model, {made}, {kept}")
 
     def fault(self, value: Any) -> Failure | None:
         is_self, trees, classes, *settings = value
         if not is_self:
             return Failure("fit_returns_nothing", "fit gave back something other than the model.")
+        if unset := "trees_" if trees is None else "classes_" if classes is None else "":
+            return Failure("forest_attribute", f"After fit, the model has no self.{unset}.")
         if failure := self._not_a_forest(trees):
             return failure
         if classes != sorted(self.labels):
@@ -56,6 +57,10 @@ class FitCase(Case):
             message = "n_trees, max_depth, max_features and seed are not as they were."
             return wrong("forest_settings_changed", message, settings, brief(before))
         return self._wrong_tree(trees) or self._wrong_samples(trees) or self._wrong_roots(trees)
+
+    def tidied(self, value: Any) -> Any:
+        """Just the trees."""
+        return value[1]
 
     def _script(self, use: str, **more: Array) -> Call:
         settings = (

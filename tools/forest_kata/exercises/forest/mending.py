@@ -26,11 +26,9 @@ REWRITES = [
     Rewrite("shares_transposed", 1, VALUE, "np.array(A).T", near="^return"),
     Rewrite("shares_columns", 1, VALUE, "self.classes_", near=r"\bfor\b"),
     *(
-        Rewrite("unknown_name", 0.5, name, f"self.{name}")
+        Rewrite("missing_self", 0.4, name, f"self.{name}")
         for name in ("n_trees", "max_depth", "max_features", "seed", "trees_", "classes_")
     ),
-    Rewrite("unknown_name", 0.5, "self.trees", "self.trees_"),
-    Rewrite("unknown_name", 0.5, "self.classes", "self.classes_"),
 ]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.exercises.common.case import Case, Failure
+from forest_kata.exercises.common.case import Case, Failure, failure_on
 from forest_kata.exercises.common.numbers import About
 from forest_kata.exercises.common.rivals import Lineup, Model
 from forest_kata.exercises.grow.evidence import impurity
@@ -138,5 +138,6 @@ SPLIT = Lineup(
 def name_bug(program: Program, failure: Failure) -> str | None:
     if isinstance(failure.case, GiniCase):
         return GINI.name_bug(program, failure) if len(failure.case.y) else "gini_of_nothing"
-    name = SPLIT.name_bug(program, failure)
-    return name or ("cut_tie_by_rounding" if failure.kind == "cut_tie" else None)
+    if failure.kind == "cut_tie" and not failure_on(program, probes()):
+        return "cut_tie_by_rounding"
+    return SPLIT.name_bug(program, failure)

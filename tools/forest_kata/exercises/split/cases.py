@@ -103,7 +103,7 @@ class SplitCase(Case):
             lines = ((number(_midpoint(*c[:2])), f"{c[2]:.4g}", marks.get(c, "")) for c in cuts)
             tables.append(Table(("cut at", "gain", ""), tuple(lines), "The best cuts"))
             if marks:
-                expected = f"({(threshold := _midpoint(*best[:2]))!r}, {best[2]:.6g})"
+                expected = f"({(threshold := _midpoint(*best[:2]))!r}, {best[2]!r})"
                 working.append(arithmetic(f"x <= {threshold:.6g}", self.y, self.x <= threshold))
         shown = tuple(got) if isinstance(got, list) else got
         return wrong(kind, message, shown, expected, tables=tuple(tables), working=tuple(working))

@@ -21,6 +21,8 @@ REWRITES = [
     Rewrite("gini_of_counts", 1.5, VALUE, "A / len(y)", near="count|sum|len"),
     Rewrite("gini_for_each_row", 1, "y", "np.unique(y)", near=r"\bfor\b"),
     Rewrite("gini_of_nothing", 1, BEFORE, "if len(y) == 0: return 0.0"),
+    Rewrite("cut_between_equals", 0.8, "sorted(x)", "np.unique(x)"),
+    Rewrite("cut_between_equals", 0.8, "np.sort(x)", "np.unique(x)"),
     Rewrite("cut_unsorted", 1, VALUE, "np.unique(A) | np.unique(x)", near=r"\bx\b"),
     Rewrite("cut_unsorted", 1, "x", "np.unique(x)", near=r"\bfor\b"),
     Rewrite("cut_tie_to_highest", 1, "A >= B", "A > B + 1e-12"),
@@ -38,11 +40,17 @@ def _trials() -> list[Trial]:
     tight = cases.SplitCase(
         np.array([above := math.nextafter(1, 2), math.nextafter(above, 2)]), np.arange(2)
     )
-    columns = [*probes()[:12], *cases.useless_cases()[:8], *cases.mirrored_cases()[16:32], tight]
+    columns = [
+        *probes()[1:13],
+        probes()[0],
+        *cases.useless_cases()[:8],
+        *cases.mirrored_cases()[16:32],
+        tight,
+    ]
     return [
         *map(Trial, [*small[::2], cases.GiniCase(np.array([]))]),
         *(Trial(case, SplitModel()(case)) for case in columns if isinstance(case, cases.SplitCase)),
     ]
 
 
-MENDING = Mending(_trials, REWRITES, patience=4000)
+MENDING = Mending(_trials, REWRITES, patience=9000)

@@ -83,6 +83,9 @@ def _label_at(path: Path, item: Item, layout: str) -> Label | None:
         beside.insert(0, read_item(roster))
     if label := platforms.platform_labels(beside).get(item.name):
         return label
+    owner = clean(path.absolute().parent.name)  # it may lie in the student's own folder
+    if (label := platforms.platform_labels([Item(owner)]).get(owner)) and label.origin.platform:
+        return replace(label, file=item.name)
     names = [other.name for other in beside]
     if layout == "canvas" or platforms.has_canvas_numbers(names):
         label = platforms.canvas_labels(names).get(item.name)

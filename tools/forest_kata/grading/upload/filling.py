@@ -18,23 +18,32 @@ _OURS = '<pre class="forest-kata">'
 _HARMLESS = re.compile(r"\s*-?[\d.,%]*\s*")
 
 
-def filled(sheet: Sheet, grades: Mapping[int, Grade], feedback: Mapping[str, str]) -> bytes:
-    """`grades` are by row, and `feedback` is by the path of each grade's file."""
+def marks_for(sheet: Sheet, grades: Mapping[int, Grade]) -> dict[int, str]:
+    """By row, as the sheet writes numbers."""
+    return {
+        row: _scaled(grade.score, grade.max_score, sheet.maximum)
+        for row, grade in grades.items()
+        if grade.score is not None and folded(sheet.rows[row][sheet.column]) != "ex"
+    }
+
+
+def filled(
+    sheet: Sheet, grades: Mapping[int, Grade], marks: Mapping[int, str], feedback: Mapping[str, str]
+) -> bytes:
+    """`feedback` is by the path of each grade's file."""
     rows, text_column = [_guarded(sheet, row) for row in sheet.rows], feedback_column(sheet)
-    for number, grade in grades.items():
-        if grade.score is not None and not is_excused(sheet, number):
-            rows[number][sheet.column] = _scaled(grade.score, grade.max_score, sheet.maximum)
-            if text_column is not None:
-                _add_feedback(rows[number], text_column, sheet.names, feedback[grade.feedback])
+    for number, mark in marks.items():
+        row, grade, key = rows[number], grades[number], sheet.key_columns[0]
+        row[sheet.column] = mark
+        if grade.platform == sheet.platform and row[key] == grade.id.lstrip("0"):
+            row[key] = grade.id  # a spreadsheet has dropped its zeros
+        if text_column is not None:
+            _add_feedback(row, text_column, sheet.names, feedback[grade.feedback])
     # Blackboard's own files are quoted and have the mark. With one, Canvas misreads its first name.
     is_blackboard = sheet.platform == "Blackboard"
     page = io.StringIO()
     csv.writer(page, quoting=csv.QUOTE_ALL if is_blackboard else csv.QUOTE_MINIMAL).writerows(rows)
     return page.getvalue().encode("utf-8-sig" if is_blackboard else "utf-8")
-
-
-def is_excused(sheet: Sheet, row: int) -> bool:
-    return folded(sheet.rows[row][sheet.column]) == "ex"
 
 
 def feedback_column(sheet: Sheet) -> int | None:
@@ -55,10 +64,10 @@ def _scaled(score: float, out_of: float, maximum: str) -> str:
 
 
 def _add_feedback(row: Row, column: int, names: Row, text: str) -> None:
-    """As escaped HTML, after anything that the instructor has written there."""
-    row[column] = (
-        f"{row[column].partition(_OURS)[0]}{_OURS}{html.escape(text[:MAX_FEEDBACK])}</pre>"
-    )
+    """As escaped HTML, in place of our last and beside all that the instructor has written."""
+    before, _, ours = row[column].partition(_OURS)
+    after = ours.partition("</pre>")[2]
+    row[column] = f"{before}{_OURS}{html.escape(text[:MAX_FEEDBACK])}</pre>{after}"
     if names[column + 1 : column + 2] == ["feedback format"]:
         row[column + 1] = row[column + 1] or "SMART_TEXT"
 

@@ -11,6 +11,7 @@ from forest_kata.grading.grade import Grade
 from forest_kata.grading.spreadsheet import folded, id_key
 from forest_kata.grading.upload.sheets import Sheet
 
+NOT_IN_SHEET = "is not in the sheet"
 Matches = Mapping[str, Sequence[str]]
 """For an id in gradebook.csv, the ids in the sheet that the instructor has given for it."""
 
@@ -25,26 +26,52 @@ class Matching:
 
 def match(grades: Sequence[Grade], sheet: Sheet, given: Matches) -> Matching:
     roster = _Roster(sheet)
-    found = {roster.row_of(id): grade for grade in grades for id in given.get(grade.id, ())}
-    if len(found) < sum(len(given.get(grade.id, ())) for grade in grades):
-        raise KataError("--match gives one row of the sheet to two students. Match one anew.")
+    # A remembered id may be that of a student who has since left the course.
+    found = {row: g for g in grades for id in given.get(g.id, ()) for row in roster.rows_with(id)}
     claims = [(grade, *roster.rows_for(grade)) for grade in grades if grade.id not in given]
     claimed = Counter([*found, *(row for _, rows, _ in claims for row in rows)])
     unsettled = []
     for grade, rows, is_group in claims:
         ids = [sheet.id_of(row) for row in rows]
         if not rows:
-            unsettled.append((grade, "is not in the sheet, or is a group", ids))
+            is_team = any(flag.startswith("handed in by") for flag in grade.flags)
+            reason = "is a group" if is_team else NOT_IN_SHEET
+            unsettled.append((grade, reason, ["ONE,TWO,THREE" if is_team else "THEIR_ID"]))
         elif len(rows) > 1 and not is_group:
             unsettled.append((grade, "has namesakes in the sheet", ids))
         elif any(claimed[row] > 1 for row in rows):
-            unsettled.append((grade, "fits the same row as another student", ids))
+            rival = found.get(rows[0])
+            if rival and rival.student == grade.student:  # another member has handed in again
+                ids = [",".join(given[rival.id])]
+            unsettled.append((grade, "fits the same row as another hand-in", ids))
         else:
             found |= dict.fromkeys(rows, grade)
             if roster.is_one_member(grade, rows[0]):
                 reason = f"may be a group: only {roster.students[rows[0]][0]} has its mark"
                 unsettled.append((grade, reason, [f"{ids[0]},OTHER,OTHER"]))
+    strangers = sum(reason == NOT_IN_SHEET and bool(g.platform) for g, reason, _ in unsettled)
+    if strangers > max(3, len(grades) / 2):
+        raise KataError(
+            f"{strangers} of the {len(grades)} students are not in this {sheet.platform} sheet, "
+            "so it was not filled in. Is it another class's or assignment's, or anonymous?"
+        )
     return Matching(found, unsettled)
+
+
+def with_new(remembered: Matches, new: Matches, sheet: Sheet) -> dict[str, list[str]]:
+    """A row that is given to a student now is taken from whoever had it."""
+    roster, owners = _Roster(sheet), dict[int, str]()
+    for ours, theirs in new.items():
+        for id in theirs:
+            if len(rows := roster.rows_with(id)) != 1:
+                raise KataError(f"--match has {id!r}, which is not the id of one row of the sheet.")
+            if owners.setdefault(rows[0], ours) != ours:
+                raise KataError(f"--match gives {id} to both {owners[rows[0]]} and {ours}.")
+    kept = {
+        ours: [id for id in theirs if owners.keys().isdisjoint(roster.rows_with(id))]
+        for ours, theirs in remembered.items()
+    }
+    return kept | {ours: list(theirs) for ours, theirs in new.items()}
 
 
 class _Roster:
@@ -61,10 +88,8 @@ class _Roster:
             for cell in set(map(folded, sheet.rows[row][1 : sheet.column])) - {folded(name)}:
                 self._by_cell[cell].append(row)
 
-    def row_of(self, id: str) -> int:
-        if len(rows := self._by_link[id_key(id)] or self._by_id[id_key(id)]) != 1:
-            raise KataError(f"--match has {id!r}, which is not the id of one row of the sheet.")
-        return rows[0]
+    def rows_with(self, id: str) -> list[int]:
+        return self._by_link[id_key(id)] or self._by_id[id_key(id)]
 
     def rows_for(self, grade: Grade) -> tuple[list[int], bool]:
         """The rows that may be this grade's, and whether they are the members of a group."""
@@ -93,7 +118,12 @@ class _Roster:
     def _is_named(self, grade: Grade, row: int) -> bool:
         is_anonymous = folded(self._sheet.rows[row][0]).startswith(folded(grade.student))
         words = set(_words(self.students[row][0]).split())
-        return is_anonymous or (bool(words) and words <= set(_words(grade.student).split()))
+        is_garbled = "?" in self.students[row][0]  # saved in an encoding that lacks its letters
+        return (
+            is_anonymous
+            or is_garbled
+            or (bool(words) and words <= set(_words(grade.student).split()))
+        )
 
 
 def _words(name: str) -> str:

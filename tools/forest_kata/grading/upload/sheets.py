@@ -62,6 +62,10 @@ class Sheet:
     maximum: str
     """As the sheet writes it."""
 
+    @property
+    def title(self) -> str:
+        return self.rows[0][self.column]
+
     @cached_property
     def names(self) -> Row:
         return list(map(folded, self.rows[0]))
