@@ -4,11 +4,12 @@ import json
 import subprocess
 import sys
 
-from browsing import cell, opened, run
 from playwright.sync_api import expect
 
 from forest_kata.course.paths import KIT
+from forest_kata.course.stubs import solution_text
 from handins import THREE_FILES, TIE_BUG, notebook_cell
+from tools.dev.browsing import cell, opened, run
 
 PREDICT, GROW, VOTE = map(notebook_cell, THREE_FILES.values())
 LOOPS = GROW.replace("    X, y = np", "    while True:\n        pass\n    X, y = np")
@@ -30,14 +31,19 @@ def test_a_learner_with_nothing_installed(tmp_path):
         page.on("dialog", lambda dialog: dialog.accept())
         page.reload()
         expect(cell(page, "def predict_tree")).to_contain_text("goes_left", timeout=180_000)
-        page.get_by_role("menuitem", name="Edit").click()
-        page.get_by_role("menuitem", name="Clear Outputs of All Cells").click()
         run(page, IMPORTS)
         for name, code in (("predict_tree", None), ("grow", GROW), ("forest_predict", VOTE)):
             run(page, f"def {name}", code)
         screen = run(page, "check()")
         assert "7 of 7 stages passed" in screen
         assert "One tree" in screen
+
+        # NumPy's integers have 32 bits here, so every stage has to be seen to pass.
+        for name in ("bagging", "boosting", "importance", "forest", "split"):
+            code = solution_text(name)
+            code = code[code.index("class " if name == "forest" else "def ") :]
+            run(page, code.partition("(" if name != "forest" else ":")[0], code)
+        assert run(page, "check()").count(": passed") == 12
 
         page.keyboard.press("Control+s")
         page.get_by_role("menuitem", name="File").click()

@@ -9,7 +9,7 @@ import pytest
 
 from forest_kata.course.stages import STAGES
 from forest_kata.errors import KataError
-from forest_kata.grading.examine import examine
+from forest_kata.grading.examine import examine, reference_submission
 from forest_kata.grading.grade import grade_of
 from forest_kata.grading.intake.submissions import Submission
 from forest_kata.grading.likeness import copies_of_reference, peer_flags, shapes_of
@@ -190,6 +190,12 @@ def test_the_bonus_counts_only_when_asked():
     assert settings_from({}).rubric.max_score == 100
     assert settings_from({"count-bonus": True}).rubric.max_score == 130
     assert settings_from({"count-bonus": list(STAGES)[7:]}).rubric.max_score == every_rule
+
+
+def test_finishing_every_stage_earns_every_point():
+    settings = settings_from({"count-bonus": list(STAGES)[7:]})
+    report = examine(reference_submission(settings), Setup(settings, 0, sandbox()))
+    assert grade_of(report, settings.rubric).score == settings.rubric.max_score
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from rich.table import Table
 
 from forest_kata.course.paths import KIT
 
-from . import check, classroom, drafts, sweep, watch
+from . import check, classroom, drafts, grow, site, sweep, watch
 from .measure import Row
 
 PARTS: dict[str, Callable[[], list[Row]]] = {
@@ -19,8 +19,10 @@ PARTS: dict[str, Callable[[], list[Row]]] = {
     "class": classroom.rows,
     "drafts": drafts.rows,
     "sweep": sweep.rows,
+    "grow": grow.rows,
 }
 SLOW_PARTS: dict[str, Callable[[], list[Row]]] = {
+    "site": site.rows,
     "saves": watch.memory_rows,
     "commands": check.command_rows,
     "large-class": classroom.large_rows,

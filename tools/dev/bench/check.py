@@ -45,7 +45,7 @@ def rows() -> list[Row]:
     extra, peak = through_nox - direct, peak_megabytes(*CHECKER, "check", "--solutions")
     return [
         faster("Full check, the 7 core stages", core[0], core[1], 1),
-        faster("Full check, all 10 stages", direct, cold, 1),
+        faster("Full check, all 12 stages", direct, cold, 1),
         Row("Full check, all processes' memory", f"{peak:.0f} MB", "", "", "300 MB", peak < 300),
         Row(
             "nox -s check",

@@ -35,7 +35,7 @@ def rows() -> list[Row]:
         with ThreadPoolExecutor(core_count()) as pool:  # what `xargs -P <cores>` does
             list(pool.map(lambda file: seconds(*PYTEST, f"--solution={file}"), files))
         baseline = time.perf_counter() - start
-    return [faster("A class of 100 right solutions, confined", ours, baseline, 2)]
+    return [faster("A class of 100 right solutions, confined", ours, baseline, 3)]
 
 
 def large_rows() -> list[Row]:

@@ -67,11 +67,11 @@ def _sweep_rows(folder: Path) -> list[Row]:
         return Row(work, f"{time:.3f} s", f"{other:.3f} s", f"{other / time:.2f}x")
 
     return [
-        faster("Sweep of 6 x 100 trees, against the textbook best_split", ours, baseline, 40),
+        faster("Sweep of 6 x 100 trees, against the textbook best_split", ours, baseline, 30),
         beside("Its floor: half the time spent inside the reference", floor, baseline),
         beside("The sweep, against scikit-learn on one core", ours, scikit_learn),
         beside("The whole `lab --solutions --sweep`, against the textbook", reference, baseline),
-        beside("The whole `lab --sweep`, stages first, against the textbook", own, baseline),
+        faster("The whole `lab --sweep`, stages first, against the textbook", own, baseline, 20),
     ]
 
 

@@ -70,7 +70,7 @@ def _stage_rows(workspace: Path, terminal: Any, stage: Stage) -> list[Row]:
         lambda: save(terminal, path, right, "You passed"),
         cold,
     )
-    target = 4 if stage.id in HAND_EXAMPLES else 2
+    target = 10 if stage.id in HAND_EXAMPLES else 4
     return [
         faster(f"Save to verdict: {stage.id} passes", passing, cold_passing, target),
         faster(f"Save to verdict: {stage.id} fails", failing, cold_failing, target),

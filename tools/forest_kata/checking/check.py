@@ -57,8 +57,8 @@ def check_for_grading(
         broken = {failure.function for result in results for failure in result.failures}
         program = program.supplying(broken & stage.builds_on)
         results.append(run_stage(stage, program, seed))
-    *_, report = _with_bugs(Report(solution, tuple(results), seed), runners)
-    return report
+    report = Report(solution, tuple(results), seed)
+    return [report, *_with_bugs(report, runners)][-1]
 
 
 def _with_bugs(report: Report, runners: Sequence[Runner]) -> Iterator[Report]:
