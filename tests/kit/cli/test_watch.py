@@ -182,8 +182,23 @@ def test_the_bell_ends_a_turn(terminal):
 
 
 def test_the_keyboard_on_windows(monkeypatch):
-    typed = list("H\xe0Pq")
-    console = SimpleNamespace(kbhit=lambda: bool(typed), getwch=lambda: typed.pop(0))
+    """As in Microsoft's C runtime, a key's second half waits in one slot that kbhit cannot see."""
+    up, down, page_down = "\x00H", "\xe0P", "\x00Q"
+    pressed, slot = ["H", up, down, page_down, "à", "H", "q", "à"], []
+
+    def getwch():
+        if slot:
+            return slot.pop()
+        first, *slot[:] = pressed.pop(0)
+        return first
+
+    def ungetwch(key):
+        if slot:
+            raise OSError
+        slot.append(key)
+
+    console = SimpleNamespace(kbhit=lambda: bool(pressed), getwch=getwch, ungetwch=ungetwch)
     monkeypatch.setitem(sys.modules, "msvcrt", console)
     with windows_keyboard() as read:
-        assert (read(0), read(0)) == (["h", "down", "q"], [])
+        assert [key for key in read(0) if key.isascii()] == ["h", "up", "down", "h", "q"]
+        assert read(0) == []

@@ -5,7 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 
 ReadKeys = Callable[[float], list[str]]
@@ -37,8 +37,14 @@ def windows_keyboard() -> Iterator[ReadKeys]:
     def read(seconds: float) -> list[str]:
         time.sleep(seconds)
         typed = ""
-        while msvcrt.kbhit() or typed.endswith("\xe0"):
-            typed += msvcrt.getwch()
+        while msvcrt.kbhit():
+            if (key := msvcrt.getwch()) in "\x00\xe0":
+                # A special key's code now waits where kbhit cannot see it, but "\xe0" is also à.
+                # Pushing back fails if a code waits, and otherwise keeps getwch from blocking.
+                with suppress(OSError):
+                    msvcrt.ungetwch("?")
+                key = "\xe0" + msvcrt.getwch()
+            typed += key
         return _keys(typed)
 
     yield read
