@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -5,6 +6,10 @@ import pytest
 
 from forest_kata.course.paths import KIT
 from forest_kata.course.workspace import create
+from variants import unconfined
+
+# Windows would write to a pipe in its code page. Files keep that default, so that slips show.
+os.environ["PYTHONIOENCODING"] = "utf-8"
 
 
 @pytest.fixture
@@ -13,6 +18,7 @@ def kata(tmp_path):
 
     def run(*arguments, cwd=tmp_path, **options):
         command = [sys.executable, str(KIT / "tools" / "checker.py"), *map(str, arguments)]
+        command += unconfined(arguments)
         options = {"input": "", "encoding": "utf-8", "timeout": 300} | options
         return subprocess.run(command, cwd=cwd, capture_output=True, check=False, **options)
 

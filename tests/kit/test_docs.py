@@ -11,7 +11,7 @@ import pytest
 
 from forest_kata.course.paths import KIT
 from forest_kata.course.stubs import solution_text
-from variants import CORE_FILES, write_kata
+from variants import CORE_FILES, unconfined, write_kata
 
 PAGES = {path.name: path for path in [KIT / "README.md", *(KIT / "docs").glob("*.md")]}
 
@@ -30,9 +30,9 @@ def program(words):
     checker = [sys.executable, KIT / "tools" / "checker.py"]
     match words:
         case ["nox", "-s", name, "--", *rest] | ["nox", "-s", name, *rest]:
-            return [*checker, name, *rest]
+            return [*checker, name, *rest, *unconfined([name, *rest])]
         case ["forest-kata", *rest]:
-            return [*checker, *rest]
+            return [*checker, *rest, *unconfined(rest)]
         case ["pytest", *rest]:
             return [sys.executable, "-m", "pytest", *rest]
         case ["python", *rest]:

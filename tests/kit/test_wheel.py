@@ -23,7 +23,8 @@ def test_a_workspace_from_the_wheel(tmp_path):
     def python(*arguments, cwd=workspace):
         environment = os.environ | {"PYTHONPATH": str(installed)}
         command = [sys.executable, *arguments]
-        return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+        options = {"env": environment, "capture_output": True, "encoding": "utf-8"}
+        return subprocess.run(command, cwd=cwd, **options)
 
     kit = "-c", "import sys, forest_kata.cli as cli; sys.exit(cli.main())"
     assert "forest-kata init" in python(*kit, "check", cwd=tmp_path).stderr

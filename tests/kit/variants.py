@@ -1,5 +1,7 @@
 """Solutions made by editing the reference, and the means to judge them in this process."""
 
+import sys
+
 from forest_kata.checking.check import check
 from forest_kata.checking.stage import run_stage
 from forest_kata.course.stages import CORE, EXERCISE_OF, EXERCISES, STAGES
@@ -12,6 +14,7 @@ from forest_kata.runner.sandbox import CannotConfine, Sandbox, system_sandbox
 from forest_kata.runner.solution import read_solution
 
 CORE_FILES = EXERCISES[:3]
+CONFINES = sys.platform != "win32"
 
 
 def edited(exercise, *edits):
@@ -30,6 +33,14 @@ def write_kata(workspace, exercises=CORE_FILES, **files):
     for name, text in ({name: solution_text(name) for name in exercises} | files).items():
         (folder / f"{name}.py").write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
+
+
+def unconfined(arguments):
+    """What a user has to add to these arguments on a system that cannot confine code."""
+    match [*map(str, arguments)]:
+        case ["check" | "hint" | "watch", path, *_] if not (CONFINES or path.startswith("-")):
+            return ["--unconfined"]
+    return []
 
 
 def sandbox():

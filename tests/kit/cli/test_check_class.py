@@ -9,6 +9,7 @@ import psutil
 
 from forest_kata.course.paths import KIT
 from handins import PREDICT_ONLY, RIGHT, STUBS, gradebook, notebook, under, write, zipped
+from variants import CONFINES, unconfined
 
 FORGER = """
 import os, pytest
@@ -57,20 +58,20 @@ def test_every_student_gets_a_row(kata, tmp_path):
     feedback = {name: (out / row["feedback"]).read_text("utf-8") for name, row in rows.items()}
     assert "Several files define" in feedback["twice"]
     assert "waits for keyboard input" in feedback["asks"]
-    assert rows["spawns"]["flags"].startswith("starts processes")
+    assert rows["spawns"]["flags"].startswith("starts processes") or not CONFINES
     assert len(feedback["shouts"]) < 20_000
     assert "\x1b" not in done.stdout + "".join(feedback.values())
     assert float(rows["Zoë"]["forest_correlation"]) < float(rows["Zoë"]["bagging_correlation"])
-    for words in ("=1+1 [red]", "1  Endless recursion", "docs/lesson.md#2-grow", "Confined"):
+    for words in ("=1+1 [red]", "1  Endless recursion", "docs/lesson.md#2-grow"):
         assert words in done.stdout
     assert done.stdout.startswith("To look at by hand")
-    assert "NOT stopped" not in done.stdout
+    assert ("Confined" in done.stdout, "NOT stopped" in done.stdout) == (CONFINES, not CONFINES)
 
 
 def test_a_killed_run_carries_on_and_keeps_edits(kata, tmp_path):
     write(tmp_path / "class", {f"s{n}.py": f"{PREDICT_ONLY}# {n}" for n in range(6)})
     out, arguments = tmp_path / "out", ("check", "class", "--out", "out", "--jobs", "1")
-    command = [sys.executable, KIT / "tools" / "checker.py", *arguments]
+    command = [sys.executable, KIT / "tools" / "checker.py", *arguments, *unconfined(arguments)]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as first:
         while not list(out.glob(".saved/" + "?" * 32 + ".json")) and first.poll() is None:
             time.sleep(0.01)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-resource = pytest.importorskip("resource")
+resource = pytest.importorskip("resource", reason="needs POSIX's size limits and renames")
 
 
 def on_a_full_disk():

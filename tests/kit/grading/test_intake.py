@@ -3,6 +3,7 @@
 import struct
 import zipfile
 import zlib
+from contextlib import suppress
 
 import pytest
 
@@ -165,7 +166,10 @@ def test_one_solution_is_not_a_class(tmp_path, files):
 
 def test_links_and_parent_folders_are_not_followed(tmp_path):
     write(tmp_path, {"class/a.py": RIGHT, "class/b/notes.txt": "", "secret.py": RIGHT})
-    (tmp_path / "class/b/grow.py").symlink_to(tmp_path / "secret.py")
+    with suppress(OSError):
+        (tmp_path / "class/b/grow.py").symlink_to(tmp_path / "secret.py")
+    if not (tmp_path / "class/b/grow.py").is_symlink():
+        pytest.skip("this account cannot make symbolic links")
     link = zipfile.ZipInfo("grow.py")
     link.external_attr = 0o120777 << 16
     write(tmp_path / "class", {"c.zip": zipped({link: RIGHT}), "d.zip": zipped({"../a.py": RIGHT})})
