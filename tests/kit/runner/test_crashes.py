@@ -1,6 +1,7 @@
 """Whatever the learner's code does, the checker says so plainly and cleans up."""
 
 import json
+import math
 import os
 import signal
 import subprocess
@@ -15,12 +16,13 @@ from forest_kata.course.paths import GIVEN, KIT
 from forest_kata.course.stages import STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.exercises.common.naming import name_failure
+from forest_kata.runner import limits
 from forest_kata.runner.client import start_workers
 from forest_kata.runner.limits import Limits, Meter
 from forest_kata.runner.program import Program
 from forest_kata.runner.sandbox import Sandbox
 from forest_kata.runner.solution import read_solution
-from variants import CORE_FILES, edited, judged, sandbox, write_kata
+from variants import CONFINES, CORE_FILES, edited, judged, sandbox, write_kata
 
 TIGHT = Limits(seconds=0.5, megabytes=200)
 FIRST_LINE = "X, y = np.asarray(X), np.asarray(y)"
@@ -81,6 +83,8 @@ def written(folder, pattern):
     ],
 )
 def test_a_crash_is_named_and_spoils_no_other_function(tmp_path, code, diagnosis):
+    if diagnosis == "starts_processes" and not CONFINES:
+        pytest.skip("only confinement stops that")
     with start_workers(1, sandbox(), TIGHT) as workers:
         program = Program(read_solution(write_kata(tmp_path, grow=grow_doing(code))), workers)
         [failure] = run_stage(STAGES["grow"], program, 0).failures
@@ -97,6 +101,17 @@ def test_a_loop_is_located_and_its_prints_are_kept(tmp_path):
     assert failure.reply.printed == "got here\n"
 
 
+def test_sleep_is_stopped_where_the_system_does_not_report_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "REPORTS_SLEEP", False)
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
+    monkeypatch.setattr(limits, "WALL_CLOCK_FACTOR", math.inf)
+    folder = write_kata(tmp_path, grow=grow_doing("import time; time.sleep(60); return"))
+    with start_workers(1, sandbox(), TIGHT) as workers:
+        [failure] = run_stage(STAGES["grow"], Program(read_solution(folder), workers), 0).failures
+    assert failure.crash.kind == "time"
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux gives a thread's status")
 def test_waiting_for_a_core_in_a_thread_is_not_sleep():
     spin = "def spin():\n    print(flush=True)\n    while True: pass\n"
     spin += "import threading; threading.Thread(target=spin).start()"
@@ -105,7 +120,7 @@ def test_waiting_for_a_core_in_a_thread_is_not_sleep():
         meter = Meter(busy.pid, TIGHT, None)
         looks = [meter._is_asleep(psutil.STATUS_SLEEPING) for _ in range(50)]
         busy.kill()
-    assert not all(looks) or not psutil.LINUX
+    assert not all(looks)
 
 
 def test_a_flood_of_output_is_cut_and_does_no_harm(tmp_path):

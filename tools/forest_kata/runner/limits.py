@@ -1,6 +1,7 @@
 """How much time and memory a call may use, and the meter that watches it."""
 
 import math
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,8 +12,11 @@ import psutil
 from forest_kata.runner.calls import Crash
 from forest_kata.runner.sandbox import scratch
 
-# Where the system cannot tell a sleeping process from one waiting for a busy core.
-WALL_CLOCK_FACTOR = 30
+# On macOS and Windows psutil calls a sleeping process "running", like one that waits for a core.
+# There it counts as asleep once it has used no CPU at all for longer than a busy machine explains.
+REPORTS_SLEEP, IDLE_SECONDS = psutil.LINUX, 3.0
+WALL_CLOCK_FACTOR = 30  # the last resort, for code that takes many short naps
+_WINE = psutil.WINDOWS and "WINELOADER" in os.environ
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Meter:
         self._limits = limits
         self._folder = folder
         self._looked = time.monotonic()
-        self._cpu = self._spent = self._waited = self._allowed = 0.0
+        self._cpu = self._spent = self._waited = self._idle = self._allowed = 0.0
         self._fresh = True
         self.total = 0.0
         """The seconds charged over the life of the process."""
@@ -42,20 +46,24 @@ class Meter:
     def start(self, effort: float) -> None:
         """Begin a call. Its clock starts at the first look, so quick calls cost no system call."""
         self._allowed = self._limits.seconds * effort
-        self._spent = self._waited = 0.0
+        self._spent = self._waited = self._idle = 0.0
         self._fresh = True
 
     def exceeded(self, interval: float) -> Crash | None:
         """Look at the process, unless the last look was within `interval` seconds."""
-        now = time.monotonic()
-        if now - self._looked < interval:
+        if (elapsed := time.monotonic() - self._looked) < interval:
             return None
         # A long gap means that we ourselves were suspended, which is not the learner's time.
-        elapsed, self._looked = min(now - self._looked, 10 * interval), now
+        elapsed = min(elapsed, 10 * interval)
         with self._process.oneshot():
-            cpu = sum(self._process.cpu_times()[:2])
+            if _WINE:  # asked for a process's times, it gives those of the process that asks
+                cpu = sum(t.user_time + t.system_time for t in self._process.threads())
+            else:
+                cpu = sum(self._process.cpu_times()[:2])
             status = self._process.status()
             megabytes = self._process.memory_info().rss / 2**20
+        self._looked = time.monotonic()
+        self._idle = self._idle + elapsed if cpu == self._cpu else 0.0
         if status == psutil.STATUS_ZOMBIE and not self._fresh:
             raise psutil.ZombieProcess(self._process.pid)
         asleep = not self._fresh and self._is_asleep(status)
@@ -76,9 +84,11 @@ class Meter:
 
     def _is_asleep(self, status: str) -> bool:
         """Linux gives the main thread's status, and that sleeps while another thread works."""
+        if not REPORTS_SLEEP:
+            return self._idle > IDLE_SECONDS
         if status not in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
             return False
-        for thread in self._process.threads() if psutil.LINUX else ():
+        for thread in self._process.threads():
             with suppress(psutil.NoSuchProcess):
                 if psutil.Process(thread.id).status() != status:
                     return False
