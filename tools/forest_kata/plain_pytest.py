@@ -1,5 +1,6 @@
 """The plugin behind bare `pytest`. It calls the learner's code directly, so debuggers work."""
 
+import sys
 from collections.abc import Generator
 from functools import cached_property
 from pathlib import Path
@@ -102,7 +103,9 @@ class _Stages(YoursPlugin):
             *_, report = check(self._solution, started, self._option("seed"), only=failed[0])
         if report.problem:
             terminalreporter.write_sep("=", "Forest Kata")
-            terminalreporter.write_line(as_text(problem_parts(report, report.problem), width=78))
+            text = as_text(problem_parts(report, report.problem), 78, sys.stdout.encoding)
+            for line in text.splitlines():  # pytest escapes the whole of what it cannot encode
+                terminalreporter.write_line(line)
 
     @cached_property
     def _solution(self) -> Solution:

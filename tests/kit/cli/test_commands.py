@@ -18,7 +18,8 @@ TIE_LINE = TIES[: TIES.index("(splits[j][1], j)")].count("\n") + 1
 
 def python(workspace, *arguments, typed=""):
     command = [sys.executable, *arguments]
-    return subprocess.run(command, cwd=workspace, input=typed, capture_output=True, text=True)
+    options = {"input": typed, "capture_output": True, "encoding": "utf-8"}
+    return subprocess.run(command, cwd=workspace, **options)
 
 
 def flat(text):
@@ -73,11 +74,13 @@ def test_a_wrong_tree_is_explained_and_can_be_reproduced(kata, workspace):
     assert "(Pdb) (4, 2)" in stepped
 
 
-def test_bare_pytest_ends_with_the_checkers_diagnosis(workspace):
+def test_bare_pytest_ends_with_the_checkers_diagnosis(workspace, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # a pipe on Windows
     write_kata(workspace, grow=TIES)
     _, _, diagnosis = python(workspace, "-m", "pytest", "-x").stdout.partition("= Forest Kata =")
     assert "highest index wins" in diagnosis
     assert f"kata/grow.py:{TIE_LINE}" in diagnosis
+    assert "\n`-- right" in diagnosis
 
 
 def test_the_edit_is_only_the_last_hint(kata, workspace):

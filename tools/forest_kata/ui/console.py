@@ -38,9 +38,9 @@ def bar(console: Console, share: float, width: int, style: str = "green") -> Tex
     return Text.assemble((full * filled, style), (empty * (width - filled), "dim"))
 
 
-def text_console(width: int) -> Console:
+def text_console(width: int, encoding: str = "utf-8") -> Console:
     return Console(
-        file=io.StringIO(),
+        file=io.TextIOWrapper(io.BytesIO(), encoding),
         width=width,
         color_system=None,
         markup=False,
@@ -50,9 +50,9 @@ def text_console(width: int) -> Console:
     )
 
 
-def as_text(parts: Iterable[RenderableType], width: int) -> str:
+def as_text(parts: Iterable[RenderableType], width: int, encoding: str = "utf-8") -> str:
     """Paragraphs as plain text, for a file."""
-    console = text_console(width)
+    console = text_console(width, encoding)
     with console.capture() as page:
         for part in parts:
             console.print(part)
