@@ -1,6 +1,8 @@
 """Writes files so that a kill, a full disk or a second terminal never leaves half of one."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 FORMAT = 1
@@ -14,8 +16,15 @@ def write_whole(path: Path, content: bytes) -> None:
     draft = path.with_name(f".forest-kata-{os.getpid()}.tmp")
     try:
         draft.write_bytes(content)
+        for _ in range(10):  # Windows refuses while `watch` or a virus scanner is reading the file
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(0.02)
         draft.replace(path)
     except OSError as error:
-        raise OSError(f"{path} could not be written: {error.strerror}.") from None
+        in_use = isinstance(error, PermissionError) and path.exists()
+        advice = " If it is open in Excel or another program, close it." if in_use else ""
+        raise OSError(f"{path} could not be written: {error.strerror}.{advice}") from error
     finally:
         draft.unlink(missing_ok=True)

@@ -66,7 +66,7 @@ def check_class(download: Download, options: Namespace) -> int:
     uploads, to_settle = hand_back(everyone, feedback, sheet, matches, folder)
     whole = class_json(everyone, setup)
     files |= {JSON: json.dumps(whole).encode(), GRADEBOOK: gradebook(everyone, setup), **uploads}
-    aside = folder.export(files)
+    aside, failed = folder.export(files)
 
     notes = [*filter(None, [download.note]), *stage_file_notes(None)]
     if kept:
@@ -78,6 +78,9 @@ def check_class(download: Download, options: Namespace) -> int:
     else:
         print_class(console := make_console(), new, setup, notes)
         print_files(console, folder.path, aside, to_settle)
+    if failed:
+        advice = "If a file is open in Excel, close it. Then run the same command again."
+        raise KataError("\n".join([*failed, f"The grades are saved. {advice}"]))
     return 0
 
 

@@ -23,6 +23,7 @@ _NOT_FOR_GIT = (
     *("/upload/", "/[Oo]verrides*"),
 )
 _MAX_NAME_BYTES = 120
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # to Windows, even with .txt
 
 
 def work_digest(submission: Submission) -> str:
@@ -95,22 +96,27 @@ class ResultsFolder:
         file = self.path / grade.feedback
         return decode(file.read_bytes()) if _is_ours(grade) and file.is_file() else ""
 
-    def export(self, files: Mapping[str, bytes | None]) -> list[Path]:
-        """Write each file, or for None remove it. An edited one is set aside, and returned."""
+    def export(self, files: Mapping[str, bytes | None]) -> tuple[list[Path], list[str]]:
+        """Write each file, or for None remove it. Returns the edits set aside, and the failures."""
         # If the earlier rows could not be read, nothing that may hold them is replaced.
-        ours, aside = self.read("exported") if self.earlier else {}, []
+        ours, aside, failed = self.read("exported") if self.earlier else {}, [], []
         for name, content in files.items():
             file, digest = self.path / name, _digest(content or b"")
-            if file.is_file() and _digest(file.read_bytes()) not in (ours.get(name), digest):
-                others = (file.with_stem(f"{file.stem}.edited-{n}") for n in itertools.count(1))
-                aside.append(file.rename(next(other for other in others if not other.exists())))
-            if content is None:
-                file.unlink(missing_ok=True)
-            else:
-                write_whole(file, content)
-            ours[name] = digest
+            try:
+                found = _digest(file.read_bytes()) if file.is_file() else None
+                if found not in (None, ours.get(name), digest):
+                    others = (file.with_stem(f"{file.stem}.edited-{n}") for n in itertools.count(1))
+                    aside.append(file.rename(next(other for other in others if not other.exists())))
+                if content is None:
+                    file.unlink(missing_ok=True)
+                elif found != digest:
+                    write_whole(file, content)
+                ours[name] = digest
+            except OSError as error:  # on Windows, a file that is open in Excel cannot be touched
+                reason = getattr(error.__cause__ or error, "strerror", error)
+                failed.append(f"{file} is OUT OF DATE, as it could not be replaced: {reason}.")
         self.store("exported", ours)
-        return aside
+        return aside, failed
 
     def store(self, name: str, content: dict[str, Any]) -> None:
         stored = json.dumps({"format": FORMAT, "content": content})
@@ -156,6 +162,7 @@ def _feedback_file(grade: Grade, taken: set[str]) -> str:
     words = grade.id if grade.student in grade.id else f"{grade.student}_{grade.id}"
     stem = re.sub(r"\W+", "_", words).strip("_") or "student"
     stem = stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    stem += "_" if _DEVICE.fullmatch(stem) else ""
     names = (f"{FEEDBACK}/{stem}{f'-{n}' * (n > 1)}.txt" for n in itertools.count(1))
     return next(name for name in names if name.casefold() not in taken)
 
