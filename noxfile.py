@@ -18,7 +18,8 @@ import tomllib
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+EXE = ".exe" if os.name == "nt" else ""
+PYTHON = PROGRAMS / f"python{EXE}"
 COMMANDS = {
     "watch": "Start the kata: check your code on every save.",
     "check": "Check your code once, or grade a class.",
@@ -50,6 +51,9 @@ def prepare(session: nox.Session, extra: str = "") -> None:
     target = f".[{extra}]" if extra else "."
     # nox too, so that the commands that the kit prints still work once .venv is activated.
     session.run(PYTHON, "-m", "pip", "install", "nox", "-e", target, silent=True, log=False)
+    # Older Pythons misread a path like C:\Users\José in this file. Only Windows has this folder.
+    for link in VENV.glob("Lib/site-packages/*forest_kata.pth"):
+        link.write_text("../../../tools")
     session.run(PYTHON, "-m", "compileall", "-q", "tools", silent=True, log=False)
     stamp.write_text(wanted)
     (VENV / "forest-kata-core.stamp").write_text(wanted)
@@ -92,10 +96,10 @@ def tests(session: nox.Session) -> None:
 def lint(session: nox.Session) -> None:
     """Check style, types, the direction of imports, and that kata/ holds the stubs."""
     prepare(session, "dev")
-    session.run(PROGRAMS / "ruff", "check")
-    session.run(PROGRAMS / "ruff", "format", "--check")
-    session.run(PROGRAMS / "mypy")
-    session.run(PROGRAMS / "lint-imports")
+    session.run(PROGRAMS / f"ruff{EXE}", "check")
+    session.run(PROGRAMS / f"ruff{EXE}", "format", "--check")
+    session.run(PROGRAMS / f"mypy{EXE}")
+    session.run(PROGRAMS / f"lint-imports{EXE}")
     session.run(PYTHON, "tools/dev/stubs.py")
 
 

@@ -13,6 +13,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.x"]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -20,6 +21,8 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: pip install nox
       - run: nox
-      - run: nox -s tests
+      # The time limit names a test that hangs, which the job's own would not.
+      - run: nox -s tests -- --timeout=900
+      # Once a system, and after failed tests too.
       - run: nox -s lint
-        if: runner.os == 'Linux'
+        if: ${{ !cancelled() && matrix.python == '3.11' }}

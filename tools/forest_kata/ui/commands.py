@@ -54,4 +54,8 @@ def _near(path: Path) -> str:
 
 
 def join(*words: str) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    if os.name != "nt":
+        return shlex.join(words)
+    line = subprocess.list2cmdline(words)
+    # PowerShell runs a quoted program only after an &, which cmd refuses. Only cmd sets PROMPT.
+    return f"& {line}" if line.startswith('"') and "PROMPT" not in os.environ else line
