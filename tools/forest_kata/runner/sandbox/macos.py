@@ -2,6 +2,7 @@
 
 import json
 import sys
+import sysconfig
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,12 +34,16 @@ class Profile:
     def command(self, scratch: Path) -> tuple[str, ...]:
         """What Python is started through. Of the rules that match, the last one wins."""
         python = [Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve()]
+        readable = [*self.readable, python[0] / "pyvenv.cfg", Path(sys.executable).resolve()]
+        # In a framework build, as from python.org or Homebrew, `python` only loads the library
+        # `Python` at the top of this folder, and then runs Resources/Python.app in its place.
+        readable += python[1:] if sysconfig.get_config_var("PYTHONFRAMEWORK") else []
         # A hidden folder may hold the very environment that we run in.
-        rescued = [path for path in self.readable if set(self.hidden) & set(path.parents)]
+        rescued = [path for path in readable if set(self.hidden) & set(path.parents)]
         own = [PACKAGE / name for name in _OWN_MODULES]
         profile = _PROFILE.format(
             python=_filters("subpath", python),
-            readable=_filters("subpath", [*self.readable, python[0] / "pyvenv.cfg"]),
+            readable=_filters("subpath", readable),
             hidden=_filters("subpath", [p for p in self.hidden if p not in PACKAGE.parents]),
             folders=_filters("literal", [PACKAGE.parent, PACKAGE]),
             own=_filters("subpath", own + [p for p in rescued if p not in PACKAGE.parents]),
