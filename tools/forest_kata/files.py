@@ -2,7 +2,9 @@
 
 import io
 import os
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -28,8 +30,15 @@ def write_whole(path: Path, content: bytes) -> None:
     draft = path.with_name(f".forest-kata-{os.getpid()}.tmp")
     try:
         draft.write_bytes(content)
+        for _ in range(10):  # Windows refuses while `watch` or a virus scanner is reading the file
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(0.02)
         draft.replace(path)
     except OSError as error:
-        raise OSError(f"{path} could not be written: {error.strerror}.") from None
+        in_use = isinstance(error, PermissionError) and path.exists()
+        advice = " If it is open in Excel or another program, close it." if in_use else ""
+        raise OSError(f"{path} could not be written: {error.strerror}.{advice}") from error
     finally:
         draft.unlink(missing_ok=True)

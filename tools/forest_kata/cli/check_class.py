@@ -84,7 +84,7 @@ def check_class(download: Download, options: Namespace) -> int:
             files[FILLED_SHEET], to_settle = fill_in(sheet, everyone, feedback, matches, folder)
     finally:  # the class's results stand, even if the sheet turns out to be the wrong one
         files[FEEDBACK_ZIP], unreachable = feedback_to_upload(everyone, feedback, folder)
-        aside = folder.export(files)
+        aside, failed = folder.export(files)
     to_settle += unreachable
 
     notes = [*filter(None, [download.note]), *stage_file_notes(None)]
@@ -97,6 +97,9 @@ def check_class(download: Download, options: Namespace) -> int:
     else:
         print_class(console := make_console(), new, setup, notes)
         print_files(console, folder.path, aside, to_settle)
+    if failed:
+        advice = "If a file is open in Excel, close it. Then run the same command again."
+        raise KataError("\n".join([*failed, f"The grades are saved. {advice}"]))
     return 0
 
 
