@@ -7,8 +7,8 @@ from forest_kata.checking.stage import run_stage
 from forest_kata.course.stages import CORE, EXERCISE_OF, EXERCISES, STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.exercises.common.naming import name_failure
+from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
-from forest_kata.runner.limits import Limits
 from forest_kata.runner.program import Program
 from forest_kata.runner.sandbox import CannotConfine, Sandbox, system_sandbox
 from forest_kata.runner.solution import read_solution

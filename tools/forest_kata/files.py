@@ -1,15 +1,28 @@
 """Writes files so that a kill, a full disk or a second terminal never leaves half of one."""
 
 import io
+import json
 import os
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 FORMAT = 1
 """Of every stored file, and of all printed JSON."""
+
+
+def write_stored(path: Path, key: str, content: Mapping[str, Any]) -> None:
+    write_whole(path, json.dumps({"format": FORMAT, key: content}).encode())
+
+
+def read_stored(path: Path, key: str) -> dict[str, Any]:
+    """A file that is missing or damaged counts as empty: nothing in one is worth stopping for."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return dict(json.loads(path.read_bytes())[key])
+    return {}
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -4,8 +4,8 @@ import pytest
 
 from forest_kata.checking.check import check
 from forest_kata.checking.notes import notes_on
+from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
-from forest_kata.runner.limits import Limits
 from forest_kata.runner.solution import assemble
 from forest_kata.runner.source import Source
 from handins import RIGHT, TIE_BUG, changed, notebook

@@ -17,8 +17,9 @@ from forest_kata.course.stages import STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.exercises.common.naming import name_failure
 from forest_kata.runner import limits
+from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
-from forest_kata.runner.limits import Limits, Meter
+from forest_kata.runner.meter import Meter
 from forest_kata.runner.program import Program
 from forest_kata.runner.sandbox import Sandbox
 from forest_kata.runner.solution import read_solution

@@ -13,9 +13,8 @@ import pytest
 from forest_kata.cli import main
 from forest_kata.course.paths import PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.runner import selftest
-from forest_kata.runner.calls import Call
+from forest_kata.runner.calls import Call, Limits
 from forest_kata.runner.client import Worker
-from forest_kata.runner.limits import Limits
 from forest_kata.runner.sandbox import (
     GUARDS,
     CannotConfine,

@@ -30,8 +30,9 @@ def call_text(failure: Failure, named: bool = True) -> str:
     texts: list[str] = []
     for name, value in call.named.items():
         is_number = isinstance(value, int | float)
+        text = repr(value) if is_number else name
         by_name = name in call.keywords or (named and (is_number or "=" in "".join(texts)))
-        texts.append(f"{name}=" * by_name + (repr(value) if is_number else name))
+        texts.append(f"{name}={text}" if by_name else text)
     return f"{call.function}({', '.join(texts)})"
 
 

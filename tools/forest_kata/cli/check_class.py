@@ -9,7 +9,7 @@ from pathlib import Path
 from forest_kata.cli.hand_back import feedback_to_upload, fill_in, sheet_for
 from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
-from forest_kata.grading.adjustments import Override, adjusted, person_with, read_overrides
+from forest_kata.grading.adjustments import person_with, read_overrides
 from forest_kata.grading.batch import examine_all
 from forest_kata.grading.folder import (
     FEEDBACK_ZIP,
@@ -23,10 +23,11 @@ from forest_kata.grading.folder import (
 from forest_kata.grading.grade import Grade, grade_of
 from forest_kata.grading.intake.layouts import Download
 from forest_kata.grading.intake.submissions import Submission
-from forest_kata.grading.likeness import peer_flags
+from forest_kata.grading.rows import class_rows
 from forest_kata.grading.settings import find_settings
-from forest_kata.grading.setup import Setup, set_up
+from forest_kata.grading.setup import Setup
 from forest_kata.runner.client import core_count
+from forest_kata.runner.selftest import choose_sandbox
 from forest_kata.ui.classroom import grading_bar, print_class, print_files
 from forest_kata.ui.console import make_console
 from forest_kata.ui.feedback import feedback_file, feedback_text, without_heading
@@ -44,33 +45,25 @@ def check_class(download: Download, options: Namespace) -> int:
     folder = choose_folder(options.paths, options.out, submissions)
     sheet = sheet_for(folder, options)
     settings = find_settings(Path.cwd(), avoid=options.paths)
-    earlier = {grade.person: grade for grade in folder.earlier}
-    people = [*dict.fromkeys([*earlier, *(p for each in submissions for p in each.people)])]
-    overrides = read_overrides(folder.path, people, settings.rubric.max_score)
-    matches = {person_with(ours, people, "--match").id: theirs for ours, theirs in options.match}
+    people = [row.person for row in folder.earlier] + [p for one in submissions for p in one.people]
+    overrides = read_overrides(folder.path, {*people}, settings.rubric.max_score)
+    matches = {person_with(ours, {*people}, "--match").id: theirs for ours, theirs in options.match}
+    private, megabytes = [*options.paths, folder.path], settings.limits.megabytes
     seed = folder.seed if options.seed is None else options.seed
-    setup = set_up(settings, [*options.paths, folder.path], seed, options.unconfined)
+    setup = Setup(settings, seed, choose_sandbox(private, megabytes, options.unconfined))
 
     works = [work_digest(submission) for submission in submissions]
     done = {work: saved for work in works if (saved := folder.recall(setup.digest + work))}
     reused = sum(len(s.people) for s, work in zip(submissions, works, strict=True) if work in done)
     if waiting := {w: s for w, s in zip(works, submissions, strict=True) if w not in done}:
         done |= _grade(waiting, folder, setup, options.jobs or core_count())
-    new, kept = folder.merged(_rows(submissions, [done[work][0] for work in works], folder.earlier))
-    everyone = [
-        adjusted(row, earlier.get(row.person), overrides.get(row.person, Override()), settings)
-        for row in (*new, *(_kept(row, setup) for row in kept))
-    ]
-    new, kept = everyone[: len(new)], everyone[len(new) :]
-    everyone.sort(key=lambda row: (row.student.casefold(), row.id))
+    new, kept = class_rows(submissions, [done[work][0] for work in works], folder, overrides, setup)
+    everyone = sorted(new + kept, key=lambda row: (row.student.casefold(), row.id))
 
     feedback = {row.feedback: feedback_file(row, done[row.work][1]) for row in new}
+    feedback |= _readjusted_feedback(kept, folder)
     files: dict[str, bytes | None] = {name: text.encode() for name, text in feedback.items()}
-    for row in kept:
-        feedback[row.feedback] = text = folder.feedback_of(row)
-        if text and row.adjustment != earlier[row.person].adjustment:
-            feedback[row.feedback] = feedback_file(row, without_heading(text))
-            files[row.feedback] = feedback[row.feedback].encode()
+    feedback = {row.feedback: folder.feedback_of(row) for row in kept} | feedback
     whole = class_json(everyone, setup)
     # An outdated sheet must not stay where it could be uploaded.
     files |= {
@@ -103,6 +96,16 @@ def check_class(download: Download, options: Namespace) -> int:
     return 0
 
 
+def _readjusted_feedback(kept: list[Grade], folder: ResultsFolder) -> dict[str, str]:
+    """A row that was not graded again may still have gained or lost an override."""
+    before = {row.person: row.adjustment for row in folder.earlier}
+    return {
+        row.feedback: feedback_file(row, without_heading(text))
+        for row in kept
+        if row.adjustment != before[row.person] and (text := folder.feedback_of(row))
+    }
+
+
 def _grade(
     waiting: dict[str, Submission], folder: ResultsFolder, setup: Setup, jobs: int
 ) -> dict[str, tuple[Grade, str]]:
@@ -121,35 +124,3 @@ def _grade(
         console.print(f"{len(done)} of {len(waiting)} are saved. The same command carries on.")
         raise
     return done
-
-
-def _rows(submissions: list[Submission], grades: list[Grade], earlier: list[Grade]) -> list[Grade]:
-    """A row for each person, so one for each member of a group."""
-    people = {person for submission in submissions for person in submission.people}
-    shapes = [
-        (one.people[0].name, grade.shapes) for one, grade in zip(submissions, grades, strict=True)
-    ]
-    shapes += [(old.student, old.shapes) for old in earlier if old.person not in people]
-    rows: list[Grade] = []
-    for submission, grade, alike in zip(submissions, grades, peer_flags(shapes), strict=False):
-        unread = ["a file was not read"] if submission.unread else []
-        edited = [f"edited {', '.join(submission.edited_tests)}"] if submission.edited_tests else []
-        row = replace(
-            grade,
-            flags=[*submission.flags, *unread, *edited, *grade.flags, *alike],
-            review=[*grade.review, *edited],
-            unread=[*submission.unread],
-            platform=submission.origin.platform,
-            upload_as=submission.origin.feedback_path,
-            handed_in=submission.origin.time,
-        )
-        rows += (replace(row, student=name, id=id) for name, id in submission.people)
-    return rows
-
-
-def _kept(grade: Grade, setup: Setup) -> Grade:
-    points = {rule["id"]: rule["max_points"] for rule in grade.rules}
-    differs = points and (points, grade.seed) != (setup.settings.rubric.points, setup.seed)
-    flag = "graded with another seed or other points"
-    others = [other for other in grade.flags if other != flag]
-    return replace(grade, flags=[*others, flag] if differs else others)

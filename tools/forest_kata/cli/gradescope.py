@@ -13,8 +13,8 @@ from forest_kata.grading.autograder import build_autograder
 from forest_kata.grading.examine import examine, reference_submission, require_a_pass
 from forest_kata.grading.intake.layouts import read_submission
 from forest_kata.grading.settings import find_settings
-from forest_kata.grading.setup import set_up
-from forest_kata.runner.sandbox import CannotConfine
+from forest_kata.grading.setup import Setup
+from forest_kata.runner.selftest import choose_sandbox
 from forest_kata.ui.gradescope import gradescope_results
 from forest_kata.ui.plain import say
 
@@ -52,10 +52,8 @@ def _is_autograder(file: Path) -> bool:
 
 def _grade_upload(root: Path, seed: int, hidden: bool) -> None:
     settings = find_settings(root.resolve() / "source")
-    try:
-        setup = set_up(settings, [root], seed, unconfined=False)
-    except CannotConfine:  # the container holds one student's work and nothing else
-        setup = set_up(settings, [root], seed, unconfined=True)
+    # The container holds one student's work and nothing else, so it can do without confinement.
+    setup = Setup(settings, seed, choose_sandbox([root], settings.limits.megabytes, required=False))
     require_a_pass(examine(reference_submission(settings), setup), settings)
     results = gradescope_results(
         examine(read_submission(root / "submission"), setup), settings.rubric, hidden

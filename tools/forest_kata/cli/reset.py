@@ -22,7 +22,7 @@ def run(options: Namespace) -> int:
     backup = rewrite(workspace, {name: stub_text(name) for name in names})
     if not options.name:
         store(workspace, "hints", {})
-    say(f"Restored the stub{'s' * (len(names) > 1)}: {', '.join(f'{name}.py' for name in names)}")
+    say(f"Restored {', '.join(f'{name}.py' for name in names)}")
     say(f"Your work is saved in {short_path(backup)}" if backup else "There was no work to save.")
     say(f"Next: {commands.kit('watch')}")
     return 0

@@ -21,8 +21,8 @@ from forest_kata.grading.intake.layouts import Download, read_class
 from forest_kata.grading.intake.submissions import Submission
 from forest_kata.grading.settings import find_settings
 from forest_kata.runner.client import Worker, core_count, start_workers
-from forest_kata.runner.sandbox import GUARDS, CannotConfine, Sandbox, system_sandbox
-from forest_kata.runner.selftest import tested
+from forest_kata.runner.sandbox import GUARDS
+from forest_kata.runner.selftest import choose_sandbox
 from forest_kata.runner.solution import read_solution
 from forest_kata.ui.target import Target
 
@@ -72,12 +72,7 @@ def workers(
     # The totals are sized for grading, and a large experiment would outgrow them.
     limits = find_settings(Path.cwd(), avoid=paths).limits
     limits = replace(limits, total_seconds=math.inf, answer_bytes=math.inf)
-    try:
-        sandbox = Sandbox() if unconfined else tested(system_sandbox(paths, limits.megabytes))
-    except CannotConfine:
-        if paths:
-            raise
-        sandbox = Sandbox()
+    sandbox = choose_sandbox(paths, limits.megabytes, unconfined, required=bool(paths))
     if paths and not unconfined and sandbox.not_in_force:
         gaps = ", ".join(GUARDS[guard] for guard in sandbox.not_in_force)
         print(f"This system does not stop the code from {gaps}.", file=sys.stderr)

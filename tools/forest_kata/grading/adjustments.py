@@ -1,6 +1,6 @@
 """Late penalties and the instructor's own marks, which are laid over the computed ones each run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Override(NamedTuple):
     note: str = ""
 
 
-def read_overrides(folder: Path, people: Sequence[Person], most: float) -> dict[Person, Override]:
+def read_overrides(folder: Path, people: Collection[Person], most: float) -> dict[Person, Override]:
     if (path := _overrides_file(folder)) is None:
         return {}
     rows = read_rows(path, lambda names: {"id", "score"} <= {*names}, "with id, score and note")
@@ -45,13 +45,13 @@ def read_overrides(folder: Path, people: Sequence[Person], most: float) -> dict[
     return found
 
 
-def person_with(id: str, people: Sequence[Person], source: str) -> Person:
+def person_with(id: str, people: Collection[Person], source: str) -> Person:
     """The student whose id in gradebook.csv this is. `source` is where it was written."""
     fitting = [p for p in people if p.id == id] or [p for p in people if id_key(p.id) == id_key(id)]
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
-        names = " and ".join(person.name for person in fitting)
+        names = " and ".join(sorted(person.name for person in fitting))
         raise KataError(f"{source} has the id {id!r}, which fits {names}.")
     advice = "Copy it from the id column of gradebook.csv, which has those who handed in."
     if named := [person.id for person in people if folded(person.name) == folded(id)]:

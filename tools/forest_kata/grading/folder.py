@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from forest_kata.errors import KataError
-from forest_kata.files import FORMAT, write_whole
+from forest_kata.files import read_stored, write_stored, write_whole
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.intake.submissions import Submission
 from forest_kata.text import decode
@@ -127,13 +127,10 @@ class ResultsFolder:
         return aside, failed
 
     def store(self, name: str, content: dict[str, Any]) -> None:
-        stored = json.dumps({"format": FORMAT, "content": content})
-        write_whole(self._saved / f"{name}.json", stored.encode())
+        write_stored(self._saved / f"{name}.json", "content", content)
 
     def read(self, name: str) -> dict[str, Any]:
-        with suppress(OSError, ValueError, KeyError, TypeError):  # damaged: do the work again
-            return dict(json.loads((self._saved / f"{name}.json").read_bytes())["content"])
-        return {}
+        return read_stored(self._saved / f"{name}.json", "content")
 
 
 def choose_folder(
@@ -175,7 +172,7 @@ def _feedback_file(grade: Grade, taken: set[str]) -> str:
     stem = re.sub(r"\W+", "_", words).strip("_") or "student"
     stem = stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
     stem += "_" if _DEVICE.fullmatch(stem) else ""
-    names = (f"{FEEDBACK}/{stem}{f'-{n}' * (n > 1)}.txt" for n in itertools.count(1))
+    names = (f"{FEEDBACK}/{stem}{f'-{n}' if n > 1 else ''}.txt" for n in itertools.count(1))
     return next(name for name in names if name.casefold() not in taken)
 
 

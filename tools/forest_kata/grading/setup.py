@@ -2,7 +2,6 @@
 
 import hashlib
 import platform
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import metadata
@@ -10,8 +9,7 @@ from pathlib import Path
 
 from forest_kata.course.paths import GIVEN, PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.grading.settings import Settings
-from forest_kata.runner.sandbox import Sandbox, system_sandbox
-from forest_kata.runner.selftest import tested
+from forest_kata.runner.sandbox import Sandbox
 
 LIBRARIES = ("numpy", "hypothesis", "pytest")
 
@@ -45,12 +43,6 @@ class Setup:
             self.sandbox.in_force,
         )
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
-
-
-def set_up(settings: Settings, private: Sequence[Path], seed: int, unconfined: bool) -> Setup:
-    if unconfined:
-        return Setup(settings, seed, Sandbox())
-    return Setup(settings, seed, tested(system_sandbox(private, settings.limits.megabytes)))
 
 
 def kit_files(folder: Path) -> list[Path]:

@@ -12,7 +12,7 @@ import psutil
 
 from forest_kata.errors import KataError
 from forest_kata.runner.calls import Call, Cancelled, Crash, Limits, Reply
-from forest_kata.runner.limits import Meter
+from forest_kata.runner.meter import Meter
 from forest_kata.runner.pipes import Pipes
 from forest_kata.runner.sandbox import Sandbox
 from forest_kata.runner.solution import Solution

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +11,25 @@ from forest_kata.course.paths import ORIGINALS, PACKAGE
 from forest_kata.errors import KataError
 from forest_kata.runner.calls import Call, Limits
 from forest_kata.runner.client import Worker
-from forest_kata.runner.sandbox import GUARDS, CannotConfine, Sandbox
+from forest_kata.runner.sandbox import GUARDS, CannotConfine, Sandbox, system_sandbox
 from forest_kata.runner.sandbox.scratch import make_scratch, remove_scratch
 from forest_kata.runner.solution import Solution
 from forest_kata.runner.source import Source
 
 _ESSENTIAL = ("reading", "writing")
 _LIMITS = Limits(seconds=200)  # a slow machine must not be taken for a broken guard
+
+
+def choose_sandbox(
+    private: Sequence[Path], megabytes: int, unconfined: bool = False, required: bool = True
+) -> Sandbox:
+    """Confinement wherever it works. Where it does not, and is `required`, CannotConfine."""
+    try:
+        return Sandbox() if unconfined else tested(system_sandbox(private, megabytes))
+    except CannotConfine:
+        if required:
+            raise
+        return Sandbox()
 
 
 def tested(sandbox: Sandbox) -> Sandbox:

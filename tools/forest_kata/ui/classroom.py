@@ -12,6 +12,7 @@ from rich.text import Text
 
 from forest_kata.course.paths import LESSON, short_path
 from forest_kata.course.stages import CORE, STAGES
+from forest_kata.exercises.common.case import plural
 from forest_kata.grading.adjustments import OVERRIDES, describe
 from forest_kata.grading.folder import FEEDBACK, FEEDBACK_ZIP, FILLED_SHEET, GRADEBOOK, JSON
 from forest_kata.grading.grade import Grade
@@ -123,7 +124,7 @@ def _to_reteach(rows: list[Grade]) -> Iterator[RenderableType]:
 def _summary(rows: list[Grade], setup: Setup, notes: list[str]) -> RenderableType:
     scores = [row.score for row in rows if row.score is not None]
     sandbox, limits = setup.sandbox, setup.settings.limits
-    graded = f"{len(rows)} student{'s' * (len(rows) != 1)}, with seed {setup.seed}"
+    graded = f"{plural(len(rows), 'student')}, with seed {setup.seed}"
     graded += (
         f"; median {median(scores):g} of {setup.settings.rubric.max_score:g}" if scores else ""
     )

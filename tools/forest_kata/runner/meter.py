@@ -1,4 +1,4 @@
-"""How much time and memory a call may use, and the meter that watches it."""
+"""Watches a worker's time, memory and files, and says when a call has passed its `Limits`."""
 
 import os
 import time
