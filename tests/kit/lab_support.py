@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from forest_kata.course.paths import GIVEN, SOLUTIONS
 from forest_kata.lab.grower import Grower
 from forest_kata.runner.executor import Executor
-from forest_kata.runner.solution import read_solution
+from forest_kata.runner.finding import read_solution
 
 
 def reference_grower():

@@ -9,12 +9,14 @@ from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
 
 from forest_kata.checking.check import check
-from forest_kata.course.notebook import notebook_file
 from forest_kata.course.stubs import stub_parts
+from forest_kata.publishing.notebook import notebook_file
+from forest_kata.runner.calls import Call
 from forest_kata.runner.counting import CountingExecutor
-from forest_kata.runner.solution import assemble
+from forest_kata.runner.finding import assemble
+from forest_kata.runner.kernel_cells import solution_as_run
 from forest_kata.runner.source import Source
-from handins import PREDICT_ONLY, THREE_FILES, gradebook, notebook_cell
+from handins import PREDICT_ONLY, RIGHT, THREE_FILES, gradebook, notebook_cell
 from variants import edited, judged, write_kata
 
 MISTAKES = [
@@ -68,6 +70,21 @@ def test_the_stubs_of_split_leave_grow_its_helpers(run):
     assert "Write gini and best_split" in run("check('split')")[1]
     assert "The forest won" in run("check()")[1]
     assert run("grow(np.array([[1], [2]]), np.array([0, 1]), 1)['threshold']")[1] == "1.5"
+
+
+def test_a_wrong_split_on_the_same_page_costs_grow_nothing():
+    code = RIGHT + notebook_cell(edited("split", "gain = impurity -", "gain = impurity +"))
+    with closing(CountingExecutor()) as executor:
+        *_, report = check(assemble([Source("mine.py", code)]), [executor])
+    assert (report.complete, report["split"].status) == (True, "failed")
+
+
+def test_the_cells_count_in_the_order_of_their_last_runs():
+    first, again = "import math\nK = 1\ndef grow(): return K", "def grow(): return 2 * K"
+    solution = solution_as_run(["", first, "K = 5", first, "check()", again])
+    with closing(CountingExecutor()) as executor:
+        executor.load(solution)
+        assert executor.run([Call("grow", {})])[0].value == 2
 
 
 def test_as_shipped_it_raises_nothing_and_finished_it_grades_100(kata, tmp_path):

@@ -9,9 +9,9 @@ from forest_kata.course.stubs import solution_text
 from forest_kata.exercises.common.naming import name_failure
 from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
+from forest_kata.runner.finding import read_solution
 from forest_kata.runner.program import Program
 from forest_kata.runner.sandbox import CannotConfine, Sandbox, system_sandbox
-from forest_kata.runner.solution import read_solution
 
 CORE_FILES = EXERCISES[:3]
 CONFINES = sys.platform != "win32"

@@ -114,5 +114,5 @@ def test_the_smallest_gain_counts(yours):
 def test_generated_columns(yours):
     """best_split copes with repeats, many classes, and values that are tiny or huge."""
     assert yours.broken_rule(split_cases(yours.seed)) is None
-    note = "In a notebook, grow now uses them. In grow.py, import both from kata.split."
+    note = "To grow your trees with them, import both from kata.split instead of kata.given."
     yours.findings.append(Table((), (), "Your own gini and best_split work", note))

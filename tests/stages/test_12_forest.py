@@ -49,6 +49,7 @@ def test_each_tree_has_its_own_sample(yours):
     """Each tree is grown on len(y) rows of its own, drawn with replacement."""
     assert yours.broken_rule([FitCase(TREES, 30, seed=yours.seed)]) is None
     cases = [FitCase(TREES[:3], 600, max_depth, seed=yours.seed) for max_depth in (20, 0)]
+    cases.append(FitCase(tuple(range(80)), 4, max_depth=80, seed=yours.seed))
     assert yours.broken_rule(cases) is None
 
 

@@ -21,8 +21,8 @@ from forest_kata.cli.target import workers
 from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import CORE, EXERCISES, STAGES
 from forest_kata.runner.client import core_count
+from forest_kata.runner.finding import read_solution
 from forest_kata.runner.program import Program
-from forest_kata.runner.solution import read_solution
 
 
 class Mutant(NamedTuple):

@@ -1,10 +1,10 @@
-"""Writes files so that a kill, a full disk or a second terminal never leaves half of one."""
+"""Writes the kit's files, so that a kill or a full disk never leaves half of one."""
 
 import io
 import json
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,19 @@ def read_stored(path: Path, key: str) -> dict[str, Any]:
     with suppress(OSError, ValueError, KeyError, TypeError):
         return dict(json.loads(path.read_bytes())[key])
     return {}
+
+
+def notebook_of(cells: Iterable[tuple[str, str]], kernel: str = "python3") -> bytes:
+    """Each cell is "code" or "markdown", and its text."""
+    unrun: dict[str, Any] = {"execution_count": None, "outputs": []}
+    written = [
+        {"cell_type": kind, "id": f"cell-{number}", "metadata": {}, "source": text.splitlines(True)}
+        | (unrun if kind == "code" else {})
+        for number, (kind, text) in enumerate(cells, start=1)
+    ]
+    about = {"kernelspec": {"name": kernel, "display_name": "Python 3", "language": "python"}}
+    notebook = {"cells": written, "metadata": about, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

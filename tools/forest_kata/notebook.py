@@ -17,7 +17,7 @@ from forest_kata.checking.report import Report
 from forest_kata.course.paths import KIT
 from forest_kata.course.stages import HELPERS, STAGES
 from forest_kata.runner.calls import Runner
-from forest_kata.runner.history import solution_as_run
+from forest_kata.runner.kernel_cells import solution_as_run
 from forest_kata.runner.solution import Solution
 from forest_kata.ui.notebook import Output
 
@@ -43,7 +43,7 @@ def check(stage: str | None = None) -> None:
 def hint() -> None:
     """One more hint for the problem in hand."""
     if not _latest or _latest[0].solution != _solution():
-        *_, _ = _reports(_latest[0].in_hand if _latest else None)
+        list(_reports(_latest[0].in_hand if _latest else None))
     Output().hint(_latest[0], Path.cwd())
 
 

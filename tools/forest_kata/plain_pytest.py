@@ -16,8 +16,9 @@ from forest_kata.errors import KataError
 from forest_kata.exercises.common.case import Failure
 from forest_kata.runner.calls import Call
 from forest_kata.runner.executor import Executor
+from forest_kata.runner.finding import read_solution
 from forest_kata.runner.program import Program
-from forest_kata.runner.solution import Solution, read_solution
+from forest_kata.runner.solution import Solution
 
 SECONDS_A_TEST = 30
 _STAGE_OF_FILE = {stage.tests.name: stage for stage in STAGES.values()}

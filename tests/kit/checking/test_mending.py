@@ -6,7 +6,7 @@ from forest_kata.checking.check import check
 from forest_kata.checking.notes import notes_on
 from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
-from forest_kata.runner.solution import assemble
+from forest_kata.runner.finding import assemble
 from forest_kata.runner.source import Source
 from handins import RIGHT, TIE_BUG, changed, notebook
 from variants import judged, sandbox, write_kata

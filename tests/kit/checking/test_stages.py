@@ -16,8 +16,8 @@ from forest_kata.course.stubs import starting_text, stub_text
 from forest_kata.exercises.common.naming import name_failure
 from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
+from forest_kata.runner.finding import read_solution
 from forest_kata.runner.program import Program
-from forest_kata.runner.solution import read_solution
 from variants import edited, judged, sandbox, write_kata
 
 

@@ -51,7 +51,7 @@ def test_the_core_is_enough(kata, workspace):
     done = kata("check")
     assert done.returncode == 0
     assert re.search(r"OOB error .* on 150 of 150 rows", done.stdout)
-    assert "kata/bagging.py" in done.stdout
+    assert "kata/: bagging boosting importance split forest" in done.stdout
     assert re.search(r"Quiz .* quiz \w+", done.stdout)
 
 

@@ -134,6 +134,22 @@ def test_a_regrade_keeps_what_was_changed_on_the_platform(kata, tmp_path):
     assert '--column "Midterm"' in kata("check", "all.zip", "--gradebook=export.csv").stderr
 
 
+def test_a_new_name_an_edited_feedback_and_work_by_email(kata, tmp_path):
+    sheet = "--out=out", "--gradebook=export.csv", "--column=Forest"
+    files = {Canvas.file(s): PREDICT_ONLY for s in (ANN, LATE, TWINS[0])}
+    write(tmp_path, {"all.zip": zipped(files), "export.csv": as_csv(Canvas.sheet(CLASS))})
+    kata("check", "all.zip", *sheet)
+    files[Canvas.file(ANN._replace(last="Jones"))] = files.pop(Canvas.file(ANN))
+    write(tmp_path, {"all.zip": zipped(files), "out/feedback/ekbo_1001.txt": "My words."})
+    write(tmp_path, {"mailed.py": "def grow(): pass"})
+    kata("check", "all.zip", *sheet)
+    assert "by hand" in kata("check", "mailed.py", *sheet, "--match=mailed.py=1002").stdout
+    upload = tmp_path / "out/upload"
+    assert Canvas.marks((upload / "grades.csv").read_bytes()) == {1000: 3, 1001: 3, 1002: 0}
+    feedback = Canvas.feedback((upload / "feedback.zip").read_bytes())
+    assert (sorted(feedback), feedback[1001]) == ([1000, 1001], b"# My words.\n")
+
+
 def test_a_folder_from_the_first_release_opens_whole(kata, tmp_path):
     row = {
         **{"student": "old", "id": "old.py", "score": 61, "max_score": 100, "status": "failed"},

@@ -12,8 +12,8 @@ from forest_kata.exercises.common.known_bugs import known_bugs
 from forest_kata.exercises.common.observe import observe
 from forest_kata.exercises.common.rivals import UNTELLING, Lineup, answer
 from forest_kata.runner.executor import Executor
+from forest_kata.runner.finding import read_solution
 from forest_kata.runner.program import Program
-from forest_kata.runner.solution import read_solution
 
 LINEUPS = {
     f"{exercise}.{name}": value

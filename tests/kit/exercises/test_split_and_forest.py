@@ -5,7 +5,7 @@ import pytest
 from forest_kata.checking.check import check
 from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
-from forest_kata.runner.solution import assemble
+from forest_kata.runner.finding import assemble
 from forest_kata.runner.source import Source
 from handins import RIGHT
 from variants import edited, judged, sandbox, write_kata
@@ -39,6 +39,7 @@ BUGS = [
     ("forest", "forest_labels_apart", True, "y[rows]", "y"),
     ("forest", "forest_one_sample", True, "rows = rng.", "rows = np.random.default_rng(self.seed)."),
     ("forest", "forest_sample_unfair", True, DRAW, f"np.unique({DRAW})"),
+    ("forest", "forest_sample_unfair", False, "size=len(y))", "size=min(len(y), 30))"),
     ("forest", "forest_max_features", True, ", self.max_features, rng)", ")"),
     ("forest", "forest_keeps_old_trees", True, "        self.trees_ = []\n", "", "self.seed = seed", "self.seed, self.trees_ = seed, []"),
     ("forest", "ignores_rng", True, "rng(self.seed)\n", "rng()\n"),
@@ -79,6 +80,12 @@ def test_grow_may_use_their_split_and_its_bug_is_found_there(tmp_path):
     write_kata(tmp_path, grow=grow, split=edited("split", "y[x > threshold]", "y[x < threshold]"))
     [bug] = judged(tmp_path).bugs_due
     assert (bug.function, bug.place.file.endswith("split.py")) == ("grow", True)
+
+
+def test_a_forest_may_be_one_of_scikit_learns_estimators(tmp_path):
+    bases = "from sklearn import base\nclass Forest(base.ClassifierMixin, base.BaseEstimator):"
+    write_kata(tmp_path, forest=edited("forest", "class Forest:", bases))
+    assert judged(tmp_path, only="forest")["forest"].status == "passed"
 
 
 def test_a_method_that_is_still_a_stub_is_not_a_bug(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 from forest_kata.errors import KataError
 from forest_kata.grading.intake.layouts import read_class, read_submission
-from forest_kata.runner.solution import assemble
+from forest_kata.runner.finding import assemble
 from handins import (
     PREDICT_ONLY,
     RIGHT,

@@ -16,7 +16,7 @@ from forest_kata.grading.likeness import copies_of_reference, peer_flags, shapes
 from forest_kata.grading.review import reasons_to_look
 from forest_kata.grading.settings import find_settings, settings_from
 from forest_kata.grading.setup import Setup
-from forest_kata.runner.solution import assemble
+from forest_kata.runner.finding import assemble
 from forest_kata.runner.source import Source
 from forest_kata.ui.feedback import feedback_text
 from handins import RIGHT, STUBS, TIE_BUG, changed

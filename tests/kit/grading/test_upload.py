@@ -10,6 +10,7 @@ from forest_kata.course.paths import KIT
 from forest_kata.errors import KataError
 from forest_kata.grading.adjustments import Override, read_overrides
 from forest_kata.grading.examine import NoVerdict
+from forest_kata.grading.folder import ResultsFolder
 from forest_kata.grading.grade import grade_of
 from forest_kata.grading.intake.layouts import read_class
 from forest_kata.grading.intake.submissions import Person
@@ -17,7 +18,8 @@ from forest_kata.grading.settings import settings_from
 from forest_kata.grading.upload.feedback_zip import feedback_zip
 from forest_kata.grading.upload.filling import filled, marks_for
 from forest_kata.grading.upload.matching import match
-from forest_kata.grading.upload.sheets import read_sheet
+from forest_kata.grading.upload.record import SheetRecord
+from forest_kata.grading.upload.sheets import Sheet, read_sheet
 from handins import PREDICT_ONLY, notebook, write, zipped
 from platforms import Blackboard, Brightspace, Canvas, Moodle, Student, as_csv, members, rows_in
 
@@ -107,6 +109,28 @@ def test_an_excused_or_unscored_student_keeps_their_cell(tmp_path, cell, score):
         rows_in(fill(tmp_path, as_csv(rows), [grade("öz", "1000", "Canvas", score)], "Forest"))
         == rows
     )
+
+
+@pytest.mark.parametrize(
+    "runs",
+    [
+        [("7", "8", False), ("7", "9", False), ("9", "9", False), ("8", "9", True)],
+        [
+            ("", "8", False),
+            ("8", "0", False),
+            ("0", "0", False),
+            ("8", "0", True),
+            ("", "0", False),
+        ],
+        [("19", None, False), ("19", "3", True)],
+    ],
+)
+def test_a_mark_set_on_the_platform_is_noticed(tmp_path, runs):
+    """Each run is the sheet's cell, our mark, and whether the cell is a person's."""
+    record, rows = SheetRecord(ResultsFolder(tmp_path)), Blackboard.sheet([ZOE])
+    for rows[1][3], mark, is_by_hand in runs:
+        sheet = Sheet("Blackboard", rows, 3, "20")
+        assert record.changed_by_hand(sheet, {1: mark} if mark else {}) == [1] * is_by_hand
 
 
 def test_dropped_zeros_return_to_a_username(tmp_path):

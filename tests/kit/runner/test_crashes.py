@@ -16,13 +16,13 @@ from forest_kata.course.paths import GIVEN, KIT
 from forest_kata.course.stages import STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.exercises.common.naming import name_failure
-from forest_kata.runner import limits
+from forest_kata.runner import meter
 from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
+from forest_kata.runner.finding import read_solution
 from forest_kata.runner.meter import Meter
 from forest_kata.runner.program import Program
 from forest_kata.runner.sandbox import Sandbox
-from forest_kata.runner.solution import read_solution
 from variants import CONFINES, CORE_FILES, edited, judged, sandbox, write_kata
 
 TIGHT = Limits(seconds=0.5, megabytes=200)
@@ -103,9 +103,9 @@ def test_a_loop_is_located_and_its_prints_are_kept(tmp_path):
 
 
 def test_sleep_is_stopped_where_the_system_does_not_report_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "REPORTS_SLEEP", False)
-    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
-    monkeypatch.setattr(limits, "WALL_CLOCK_FACTOR", math.inf)
+    monkeypatch.setattr(meter, "REPORTS_SLEEP", False)
+    monkeypatch.setattr(meter, "IDLE_SECONDS", 0.2)
+    monkeypatch.setattr(meter, "WALL_CLOCK_FACTOR", math.inf)
     folder = write_kata(tmp_path, grow=grow_doing("import time; time.sleep(60); return"))
     with start_workers(1, sandbox(), TIGHT) as workers:
         [failure] = run_stage(STAGES["grow"], Program(read_solution(folder), workers), 0).failures

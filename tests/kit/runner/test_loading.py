@@ -7,8 +7,8 @@ import pytest
 from forest_kata.checking.notes import notes_on
 from forest_kata.runner.calls import Call
 from forest_kata.runner.executor import Executor
+from forest_kata.runner.finding import assemble
 from forest_kata.runner.program import Program
-from forest_kata.runner.solution import assemble
 from forest_kata.runner.source import Source
 from handins import RIGHT, STUBS, THREE_FILES, notebook, under
 

@@ -15,6 +15,7 @@ from forest_kata.course.paths import PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.runner import selftest
 from forest_kata.runner.calls import Call, Limits
 from forest_kata.runner.client import Worker
+from forest_kata.runner.finding import assemble
 from forest_kata.runner.sandbox import (
     GUARDS,
     CannotConfine,
@@ -23,7 +24,6 @@ from forest_kata.runner.sandbox import (
     linux,
     system_sandbox,
 )
-from forest_kata.runner.solution import assemble
 from forest_kata.runner.source import Source
 from handins import PREDICT_ONLY, write
 

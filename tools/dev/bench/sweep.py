@@ -20,7 +20,8 @@ from forest_kata.lab.experiments import sweep
 from forest_kata.lab.forest import grow_forest
 from forest_kata.runner.calls import Call
 from forest_kata.runner.executor import Executor
-from forest_kata.runner.solution import KIT_GIVEN, read_solution
+from forest_kata.runner.finding import read_solution
+from forest_kata.runner.solution import KIT_GIVEN
 from forest_kata.runner.source import Source
 
 from .measure import CHECKER, Row, faster, medians, peak_megabytes, seconds

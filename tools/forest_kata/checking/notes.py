@@ -2,8 +2,10 @@
 
 import ast
 import re
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
+from forest_kata.course.paths import STAGE_TESTS
+from forest_kata.course.stage_files import edited_stage_files
 from forest_kata.course.stages import EXERCISE_OF, HELPERS
 from forest_kata.runner.solution import KIT_GIVEN, Solution, meaning
 from forest_kata.runner.source import Place, Source
@@ -23,6 +25,19 @@ def notes_on(solution: Solution) -> list[str]:
         notes.append(f"Not run, as no function needs it: {'; '.join(map(str, short))}{more}.")
     if edited := _edited_helpers(solution):
         notes.append(f"The kit's own {' and '.join(edited)} is used. Your given.py has another.")
+    return notes
+
+
+def stage_file_notes(workspace: Path | None) -> list[str]:
+    notes = []
+    if edited := edited_stage_files(STAGE_TESTS):
+        notes.append(
+            f"This check ran stage files that differ from the kit's own: {', '.join(edited)}."
+        )
+    theirs = workspace and (workspace / "tests" / "stages").resolve()
+    if theirs and theirs != STAGE_TESTS and (edited := edited_stage_files(theirs)):
+        names = ", ".join(edited[:2]) + (" and others" if edited[2:] else "")
+        notes.append(f"Stage files differ from the kit's own, which are used instead: {names}.")
     return notes
 
 

@@ -118,6 +118,13 @@ class Report:
         is_taken_up = self.current and self.current.id == self.in_hand
         return None if is_optional and not is_taken_up else self.next_bug
 
+    def is_on_offer(self, result: StageResult) -> bool:
+        """Whether a learner should hear of this stage yet."""
+        stage = STAGES[result.id]
+        if not stage.offered_after:
+            return self.complete or not stage.bonus
+        return self[stage.offered_after].status == "passed" or result.status in ("passed", "failed")
+
     def where(self, bug: Bug) -> Place | None:
         """A bug's line or, failing that, where it crashed or where its function begins."""
         others = STANDING_ALONE - {bug.function}

@@ -17,7 +17,7 @@ from forest_kata.grading.summary import summary_of
 from forest_kata.runner.client import Worker
 from forest_kata.ui.console import make_console, safe
 from forest_kata.ui.feedback import mark_sum
-from forest_kata.ui.report import all_notes, print_report
+from forest_kata.ui.report import print_report
 from forest_kata.ui.target import Target
 
 
@@ -38,7 +38,7 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
         raise
     report = reports[-1]
     if options.json:
-        notes = [*filter(None, [note]), *all_notes(report, target)]
+        notes = [*filter(None, [note]), *target.notes(report)]
         mark = {"score": rubric.score(marked.bugs), "max_score": rubric.max_score} if marked else {}
         print(json.dumps({**summary_of(report, report.bugs_due, rubric), **mark, "notes": notes}))
     else:

@@ -9,11 +9,11 @@ from forest_kata.cli.options import whole_number
 from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole
-from forest_kata.grading.autograder import build_autograder
 from forest_kata.grading.examine import examine, reference_submission, require_a_pass
 from forest_kata.grading.intake.layouts import read_submission
 from forest_kata.grading.settings import find_settings
 from forest_kata.grading.setup import Setup
+from forest_kata.publishing.autograder import build_autograder
 from forest_kata.runner.selftest import choose_sandbox
 from forest_kata.ui.gradescope import gradescope_results
 from forest_kata.ui.plain import say

@@ -12,9 +12,9 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from forest_kata.course.notebook import notebook_file
-    from forest_kata.grading.handout import make_handout
     from forest_kata.grading.settings import find_settings
+    from forest_kata.publishing.handout import make_handout
+    from forest_kata.publishing.notebook import notebook_file
     from forest_kata.ui.plain import say
     from forest_kata.ui.rubric import rubric_text
 

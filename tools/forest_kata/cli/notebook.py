@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from forest_kata.course.notebook import NAME, notebook_file
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole
+from forest_kata.publishing.notebook import NAME, notebook_file
 from forest_kata.ui import commands
 from forest_kata.ui.plain import say
 

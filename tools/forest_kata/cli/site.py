@@ -20,7 +20,7 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from forest_kata.grading.settings import find_settings
-    from forest_kata.grading.site import build_site, is_site
+    from forest_kata.publishing.site import build_site, is_site
 
     if not (options.serve and is_site(options.folder)):
         say("Building the site. This downloads Python for the browser, and takes a minute.")

@@ -21,9 +21,9 @@ from forest_kata.grading.intake.layouts import Download, read_class
 from forest_kata.grading.intake.submissions import Submission
 from forest_kata.grading.settings import find_settings
 from forest_kata.runner.client import Worker, core_count, start_workers
+from forest_kata.runner.finding import read_solution
 from forest_kata.runner.sandbox import GUARDS
 from forest_kata.runner.selftest import choose_sandbox
-from forest_kata.runner.solution import read_solution
 from forest_kata.ui.target import Target
 
 CHECK_WORKERS = min(2, core_count())  # a check has too little parallel work for more

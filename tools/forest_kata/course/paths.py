@@ -10,7 +10,7 @@ KIT = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parents[1]
 GIVEN = KIT / "kata" / "given.py"
 SOLUTIONS = KIT / "kata" / "solutions"
 IS_HANDOUT = not SOLUTIONS.is_dir()
-HANDOUT_STUBS = Path("course", "handout", "stubs")
+HANDOUT_STUBS = Path("course", "handout_stubs")
 ORIGINALS = PACKAGE / HANDOUT_STUBS if IS_HANDOUT else SOLUTIONS
 """Where each exercise's signatures and docstrings are."""
 STAGE_TESTS = KIT / "tests" / "stages"

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from forest_kata.errors import KataError
 from forest_kata.grading.grade import Adjustment, Grade
 from forest_kata.grading.intake.dates import possible_times
+from forest_kata.grading.intake.platforms import LATE
 from forest_kata.grading.intake.submissions import Person
 from forest_kata.grading.marks import tidy
 from forest_kata.grading.settings import Settings
 from forest_kata.grading.spreadsheet import folded, id_key, number_in, read_rows
 
 OVERRIDES = "overrides.csv"
-_NOTE = ("note", "notes", "comment", "comments", "feedback")
+_NOTE = ("note", "notes", "comment", "comments")
 _CHANGED = "the work has changed since its mark was adjusted"
 _LATE, _MAYBE_LATE = "after the due time", "its date may be after the due time"
 
@@ -28,6 +29,8 @@ def read_overrides(folder: Path, people: Collection[Person], most: float) -> dic
     if (path := _overrides_file(folder)) is None:
         return {}
     rows = read_rows(path, lambda names: {"id", "score"} <= {*names}, "with id, score and note")
+    if rows and "computed_score" in map(folded, rows[0]):
+        raise KataError(f"{path} is a copy of the gradebook. Keep only id, score and note.")
     found: dict[Person, Override] = {}
     for row in rows[1:]:
         cells = dict(zip(map(folded, rows[0]), map(str.strip, row), strict=True))
@@ -65,7 +68,7 @@ def adjusted(grade: Grade, before: Grade | None, override: Override, settings: S
     flags = [flag for flag in grade.flags if flag not in ours] + _lateness(grade, settings)
     review = [reason for reason in grade.review if reason not in ours]
     review += [flag for flag in flags if flag == _MAYBE_LATE]
-    penalty = settings.late_penalty if {"late", _LATE} & {*flags} else 0
+    penalty = settings.late_penalty if {LATE, _LATE} & {*flags} else 0
     score, adjustment = grade.computed_score, None
     if penalty or override != Override():
         work = _adjusted_for(before, override) or grade.work

@@ -14,7 +14,8 @@ from forest_kata.grading.intake.submissions import Submission
 from forest_kata.grading.settings import Settings
 from forest_kata.grading.setup import Setup
 from forest_kata.runner.client import Worker
-from forest_kata.runner.solution import Solution, assemble, kit_source
+from forest_kata.runner.finding import assemble
+from forest_kata.runner.solution import Solution, kit_source
 
 
 @dataclass(frozen=True)

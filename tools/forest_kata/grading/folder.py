@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from forest_kata.errors import KataError
@@ -37,11 +38,24 @@ class ResultsFolder:
         self._saved = path / ".saved"
         self.earlier: list[Grade] = []
         """The rows that it already holds."""
-        self.seed = 0
         with suppress(OSError, ValueError, KeyError, TypeError):
-            stored = json.loads((path / JSON).read_bytes())
-            self.earlier = [Grade.from_json(row) for row in stored["submissions"]]
-            self.seed = int(stored["seed"])
+            rows = json.loads((path / JSON).read_bytes())["submissions"]
+            self.earlier = [Grade.from_json(row) for row in rows]
+
+    @property
+    def seed(self) -> int:
+        """The one that most of its rows were graded with."""
+        return mode([row.seed for row in self.earlier if row.seed is not None] or [0])
+
+    def follow_renames(self, submissions: Sequence[Submission]) -> None:
+        """A student whose name has changed keeps their row. Moodle's groups have their own ids."""
+        names = {(s.origin.platform, p.id): p.name for s in submissions for p in s.people}
+        self.earlier = [
+            replace(row, student=names.get((row.platform, row.id), row.student))
+            if row.platform in ("Canvas", "Brightspace")
+            else row
+            for row in self.earlier
+        ]
 
     @property
     def inputs(self) -> list[str] | None:
@@ -103,6 +117,15 @@ class ResultsFolder:
         """The file of a row that stays. Empty if it is gone."""
         file = self.path / grade.feedback
         return decode(file.read_bytes()) if _is_ours(grade) and file.is_file() else ""
+
+    def edited_feedback(self, texts: Mapping[str, str]) -> dict[str, str]:
+        """The instructor's versions of those texts that are just as we last wrote them."""
+        ours = self.read("exported")
+        same = (name for name, text in texts.items() if ours.get(name) == _digest(text.encode()))
+        found = {
+            name: (self.path / name).read_bytes() for name in same if (self.path / name).is_file()
+        }
+        return {name: decode(data) for name, data in found.items() if _digest(data) != ours[name]}
 
     def export(self, files: Mapping[str, bytes | None]) -> tuple[list[Path], list[str]]:
         """Write each file, or for None remove it. Returns the edits set aside, and the failures."""

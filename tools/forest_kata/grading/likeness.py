@@ -10,7 +10,8 @@ from functools import cache
 
 from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import STANDING_ALONE
-from forest_kata.runner.solution import Solution, read_solution
+from forest_kata.runner.finding import read_solution
+from forest_kata.runner.solution import Solution
 from forest_kata.runner.statements import is_remark
 
 # Short functions match by chance. In parts of the syntax tree, a usual grow has over 300.

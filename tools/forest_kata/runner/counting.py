@@ -36,6 +36,7 @@ class CountingExecutor(Executor):
 
     def answer(self, call: Call) -> Reply:
         steps = round(STEPS * call.effort**2)  # a right search for a split may be quadratic
+        # An iterator, as its __next__ is several times as quick as a function that counts.
         stop = iter(refusing("time", f"{steps:,} steps"), None)
         setattr(builtins, _STEP, chain(repeat(True, min(steps, sys.maxsize)), stop).__next__)
         return replace(super().answer(call), printed=self._printed.take())

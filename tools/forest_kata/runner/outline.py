@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 
+from forest_kata.course.stages import HELPERS
 from forest_kata.runner.statements import Definition, Statement, outside_functions, statements_of
 
 
@@ -25,10 +26,14 @@ class Outline:
     def needed(self, names: Iterable[str], without: Collection[str] = ()) -> list[Statement]:
         """All that defines these names or fills their values, and all that it needs, in order."""
         waiting, seen, found = [*names, "*"], set(without), set()
+        is_about_helpers = not set(HELPERS).isdisjoint(waiting)
         while waiting:
             if (name := waiting.pop()) not in seen:
                 seen.add(name)
-                for statement in (*self._counting(name), *self._fillers.get(name, ())):
+                for statement in (
+                    *self._counting(name, is_about_helpers),
+                    *self._fillers.get(name, ()),
+                ):
                     found.add(statement)
                     waiting += statement.uses
                 if name in ("eval", "exec", "globals"):  # these can reach any name
@@ -37,10 +42,14 @@ class Outline:
                     ]
         return [statement for statement in self.statements if statement in found]
 
-    def _counting(self, name: str) -> list[Statement]:
+    def _counting(self, name: str, is_about_helpers: bool) -> list[Statement]:
         """Neither a stub nor a broken draft overrides a version that is written."""
         binders = self._binders.get(name, [])
         best = self.definitions.get(name)
+        imports = [s for s in binders if s.is_import]
+        if name in HELPERS and imports and best and best.has_stubs_docstring:
+            # The optional exercise shares a notebook with grow, and trying it must not break that.
+            return [best] if is_about_helpers else imports
         written = [s for s in binders if (s.node or s is best) and not s.is_stub]
         return written or [s for s in binders if s is best]
 

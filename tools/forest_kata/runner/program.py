@@ -130,7 +130,7 @@ def _borrowed_work(source: Source, function: str) -> Crash | None:
                 is_overridden = (
                     statement.is_import and name in statement.binds and statement.first < own.first
                 )
-                is_given = name == function in HELPERS and not is_overridden
+                is_given = function in HELPERS and name == function and not is_overridden
                 if is_given or _LIBRARY_TREES.fullmatch(name):
                     lender = f"the {name} in given.py" if is_given else name
                     return Crash("library", lender, (source.place(node.lineno, function),))

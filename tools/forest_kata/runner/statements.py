@@ -49,6 +49,12 @@ class Statement:
         return bool(functions) and all(map(is_placeholder, functions))
 
     @cached_property
+    def has_stubs_docstring(self) -> bool:
+        """Each stub's has a list of rules, which given.py's and a learner's own do not."""
+        node = self.node
+        return isinstance(node, ast.FunctionDef) and "\nRules:\n" in (ast.get_docstring(node) or "")
+
+    @cached_property
     def code(self) -> CodeType:
         """Raises the statement's syntax error, if it has one."""
         if self.node is None:

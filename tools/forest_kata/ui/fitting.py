@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rich.console import Group, RenderableType
 from rich.segment import Segment
 
+# Ranks, from what is shown whatever the room, to what is the first to go. A gap is an empty line.
 MUST, EVIDENCE, DETAIL, USEFUL, GAP, SPARE = range(6)
 Line = list[Segment]
 

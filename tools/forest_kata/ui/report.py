@@ -1,24 +1,20 @@
 """The checker's screen: the stages, the one thing to do next, and the forest's statistics."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from forest_kata.checking.notes import notes_on
 from forest_kata.checking.report import Bug, Report, StageResult, Status
 from forest_kata.checking.snippet import snippet
-from forest_kata.course.paths import STAGE_TESTS, short_path
-from forest_kata.course.quiz import suggestion
-from forest_kata.course.stage_files import edited_stage_files
+from forest_kata.course.paths import short_path
 from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.ui import commands
-from forest_kata.ui.console import bar, glyph, safe, step_line
+from forest_kata.ui.console import bar, glyph, safe
 from forest_kata.ui.fitting import DETAIL, EVIDENCE, MUST, SPARE, USEFUL, Paragraph, Piece, whole
 from forest_kata.ui.forest import forests_table, who_won
+from forest_kata.ui.next_steps import next_steps
 from forest_kata.ui.problem import problem_paragraphs, table
 from forest_kata.ui.regions import regions_picture
 from forest_kata.ui.target import Target
@@ -56,25 +52,7 @@ def report_paragraphs(
     else:
         yield from _results(console, report, target, just_passed)
     if not target.in_notebook:  # there, the rest has been run, by its author
-        yield [Piece(SPARE, safe(f"Note: {note}", "dim")) for note in all_notes(report, target)]
-
-
-def all_notes(report: Report, target: Target) -> list[str]:
-    folder = next((path for path in target.paths if path.is_dir()), target.workspace)
-    return [*notes_on(report.solution), *stage_file_notes(folder)]
-
-
-def stage_file_notes(workspace: Path | None) -> list[str]:
-    notes = []
-    if edited := edited_stage_files(STAGE_TESTS):
-        notes.append(
-            f"This check ran stage files that differ from the kit's own: {', '.join(edited)}."
-        )
-    theirs = workspace and (workspace / "tests" / "stages").resolve()
-    if theirs and theirs != STAGE_TESTS and (edited := edited_stage_files(theirs)):
-        names = ", ".join(edited[:2]) + (" and others" if edited[2:] else "")
-        notes.append(f"Stage files differ from the kit's own, which are used instead: {names}.")
-    return notes
+        yield [Piece(SPARE, safe(f"Note: {note}", "dim")) for note in target.notes(report)]
 
 
 def _problem(report: Report, bug: Bug, target: Target) -> Iterator[Paragraph]:
@@ -151,37 +129,12 @@ def stage_list(console: Console, report: Report) -> Paragraph:
         bar(console, passed / len(CORE), 4 * len(CORE)),
         f"  {passed} of {len(CORE)} stages passed",
     )
-    cells = [
-        stage_cell(console, result) for result in report.stages if _is_on_offer(report, result)
-    ]
+    cells = [stage_cell(console, result) for result in report.stages if report.is_on_offer(result)]
     across = 3 if console.width >= 78 else 2
     grid = Table.grid(padding=(0, 2))
     for start in range(0, len(cells), across):
         grid.add_row(*cells[start : start + across])
     return [Piece(DETAIL, heading), Piece(SPARE, grid)]
-
-
-def _is_on_offer(report: Report, result: StageResult) -> bool:
-    stage = STAGES[result.id]
-    if not stage.offered_after:
-        return report.complete or not stage.bonus
-    return report[stage.offered_after].status == "passed" or result.status in ("passed", "failed")
-
-
-def _offer(report: Report) -> str:
-    """The optional stages that can be taken up now."""
-    waiting = [r for r in report.stages if r.status == "not_started" and _is_on_offer(report, r)]
-    stages = [STAGES[result.id] for result in waiting if STAGES[result.id].bonus]
-    if len(stages) > 1:
-        return f"open one of these in kata/: {' '.join(stage.exercise for stage in stages)}"
-    for stage in stages:
-        place = report.solution.place_of(stage.functions[0])
-        return (
-            f"open {place}, to {stage.title.lower()}"
-            if place
-            else commands.kit("reset", stage.exercise)
-        )
-    return ""
 
 
 def stage_cell(console: Console, result: StageResult) -> Text:
@@ -191,41 +144,3 @@ def stage_cell(console: Console, result: StageResult) -> Text:
     if stage.bonus and result.status == "not_started":
         status, style = "bonus", "yellow"
     return Text(f"{glyph(console, fancy, plain)} {stage.number} {stage.id}: {status}", style)
-
-
-def _debugger_command(report: Report, target: Target) -> str:
-    """pytest runs code unconfined, so it is offered only for the workspace's own."""
-    if target.arguments or target.workspace is None or report.current is None:
-        return ""
-    failure = report.current.failures[0]
-    crash = failure.crash
-    if not failure.case or (crash and crash.kind not in ("exception", "recursion")):
-        return ""
-    is_here = target.workspace == Path.cwd()
-    elsewhere = [] if is_here else [os.path.relpath(target.workspace / "tests/stages")]
-    seeded = [f"--seed={report.seed}"] if report.seed else []
-    options = *elsewhere, *seeded, f"--stage={failure.stage}", "-x"
-    return commands.python("-m", "pytest", *options, "--pdb" if crash else "--step")
-
-
-def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
-    problem, own = report.problem, not target.arguments
-    again = [*target.arguments, *(["--seed", str(report.seed)] if report.seed else [])]
-    if problem:
-        again += ["--stage", report.only] if report.only else []
-        steps = [
-            ("Debug", _debugger_command(report, target)),
-            ("Stuck?", "" if watching or report.seed else commands.kit("hint", *again)),
-            ("Next", "" if watching else commands.kit("check", *again)),
-        ]
-    elif report.only:
-        steps = [("Next", commands.kit("check", *again))]
-    else:
-        steps = [("Next", commands.kit("lab", *target.arguments, "--sweep"))]
-    passed = [result.id for result in report.stages if result.status == "passed"]
-    if own and not report.only and (problem is None or problem.failure.not_started):
-        question = suggestion(target.workspace, passed)
-        quiz = commands.kit("quiz", question.id) if question else ""
-        steps = [("Quiz", quiz), ("Bonus", _offer(report)), *steps]
-    lines = [step_line(label, step) for label, step in steps if step]
-    return Text("\n").join(lines)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from forest_kata.checking.notes import notes_on, stage_file_notes
+from forest_kata.checking.report import Report
 from forest_kata.course.paths import KIT, LESSON
 from forest_kata.runner.solution import Solution
 
@@ -21,3 +23,7 @@ class Target:
     def lesson(self) -> Path:
         local = self.workspace and self.workspace / LESSON
         return local if local and local.is_file() else KIT / LESSON
+
+    def notes(self, report: Report) -> list[str]:
+        folder = next((path for path in self.paths if path.is_dir()), self.workspace)
+        return [*notes_on(report.solution), *stage_file_notes(folder)]

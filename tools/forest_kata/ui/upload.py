@@ -16,14 +16,16 @@ def sheet_remarks(
 ) -> Iterator[str]:
     students, found = sheet.students, matching.grades
     before = {row: number_in(sheet.rows[row][sheet.column]) for row in marks}
-    changed = sum(before[row] not in (None, number_in(mark)) for row, mark in marks.items())
     yield (
         f"{len(marks)} of the {len(students)} students in the {sheet.platform} sheet have a "
         f"mark out of {sheet.maximum.strip()}, under {one_line(sheet.title)}."
-    ) + (f" For {changed} of them, it replaces another." if changed else "")
+    )
+    if changed := [row for row in marks if before[row] not in (None, number_in(marks[row]))]:
+        lines = (f"{_name(found[row])}: {before[row]:g} to {marks[row]}" for row in changed)
+        yield _listed("These marks in the sheet change:", lines)
     unscored = [row for row, grade in found.items() if grade.score is None]
     for rows, why in (
-        (by_hand, "their mark was changed on the platform (clear the cell for the kit's)"),
+        (by_hand, "their mark was changed on the platform (an override puts it in their feedback)"),
         (unscored, "they have no score (see the list to look at by hand)"),
         ([row for row in found if row not in {*marks, *by_hand, *unscored}], "they are excused"),
         ([row for row in students if row not in found], "no hand-in is known to be theirs"),

@@ -15,7 +15,8 @@ from forest_kata.checking.report import Report
 from forest_kata.course.stages import STAGES
 from forest_kata.ui.console import glyph, safe
 from forest_kata.ui.fitting import DETAIL, MUST, SPARE, Line, Paragraph, Piece, fitted
-from forest_kata.ui.report import next_steps, report_paragraphs, stage_cell
+from forest_kata.ui.next_steps import next_steps
+from forest_kata.ui.report import report_paragraphs, stage_cell
 from forest_kata.ui.target import Target
 
 

@@ -69,7 +69,12 @@ class FitCase(Case):
         )
         script = f"model = Forest({', '.join(settings)})\n{use}"
         arguments = {"X": self.X, "y": np.array(self.labels), **more}
-        return Call("Forest", arguments, script=script, effort=1 + self.n_trees / 200)
+        return Call(
+            "Forest",
+            arguments,
+            script=script,
+            effort=1 + self.n_trees * len(self.labels) ** 2 / 1800,
+        )
 
     def _not_a_forest(self, trees: Any) -> Failure | None:
         if not isinstance(trees, list) or len(trees) != self.n_trees:
@@ -114,8 +119,15 @@ class FitCase(Case):
                 kind,
                 f"All {len(trees)} trees have the same leaves: {brief(sorted(labels))}.",
             )
-        if len(self.labels) != 3:
-            return None
+        if (rows := len(self.labels)) != 3:
+            held = sum(len(labels) * times for labels, times in seen.items())
+            shares = {"the sample held the row": (held, 1 - (1 - 1 / rows) ** rows)}
+            is_in_sight = self.max_depth >= rows
+            return (
+                _too_odd("forest_sample_unfair", shares, rows * len(trees), "rows")
+                if is_in_sight
+                else None
+            )
         samples = list(product(self.labels, repeat=3))
         ways = Counter(frozenset(s if self.max_depth else [winner(list(s))]) for s in samples)
         name = "the leaves were {}".format
@@ -138,12 +150,14 @@ class FitCase(Case):
         return _too_odd("forest_max_features", counts, len(roots))
 
 
-def _too_odd(kind: str, counts: dict[str, tuple[int, float]], trees: int) -> Failure | None:
+def _too_odd(
+    kind: str, counts: dict[str, tuple[int, float]], total: int, unit: str = "trees"
+) -> Failure | None:
     """`counts` has how often each event happened, and its chance."""
-    if not trees or all(surprise(n, trees, chance) <= DAMNING for n, chance in counts.values()):
+    if not total or all(surprise(n, total, chance) <= DAMNING for n, chance in counts.values()):
         return None
-    rows = tuple((event, f"{n / trees:.0%}", f"{p:.0%}") for event, (n, p) in counts.items())
-    table = Table(("", "yours", "by chance"), rows, f"In {trees} trees")
+    rows = tuple((event, f"{n / total:.0%}", f"{p:.0%}") for event, (n, p) in counts.items())
+    table = Table(("", "yours", "by chance"), rows, f"In {total} {unit}")
     return Failure(kind, "These counts are too far from their chances to be luck.", tables=(table,))
 
 
@@ -217,7 +231,8 @@ class CrossValidationCase(Case):
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import cross_val_score
-class Mine(ClassifierMixin, Forest, BaseEstimator): pass
+bases = ClassifierMixin, Forest, BaseEstimator
+class Mine(*(base for base in bases if base not in Forest.__mro__[1:])): pass
 mine = Mine(30, {self.settings}, seed=0)
 theirs = RandomForestClassifier(30, {self.settings}, random_state=0)
 [cross_val_score(model, X, y, cv=5, error_score="raise") for model in (mine, theirs)]"""

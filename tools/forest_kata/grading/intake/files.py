@@ -16,7 +16,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from forest_kata.course.stages import EXERCISES, STAGES
 from forest_kata.errors import KataError
 from forest_kata.grading.intake import zips
-from forest_kata.runner.solution import KATA_FOLDERS, is_solution_file
+from forest_kata.runner.finding import KATA_FOLDERS, is_solution_file
 from forest_kata.runner.source import MAX_BYTES, MB, Source
 
 GRADESCOPE_ROSTER = "submission_metadata.yml"

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from forest_kata.grading.intake.files import EXERCISE_FILES, Item
 from forest_kata.grading.intake.platforms import Label
 from forest_kata.grading.intake.submissions import Person
-from forest_kata.runner.solution import assemble
+from forest_kata.runner.finding import assemble
 
 _KIT_NAMES = {"kata", "kata.py", "src", "tests", "given.py", *EXERCISE_FILES}
 _PAPERWORK = re.compile(r"(readme|licen[cs]e).*|.*\.(csv|xlsx|md|yml|json|toml|ini|lock|cfg)")

@@ -34,6 +34,7 @@ _CANVAS = [
 # What Canvas adds to a file's name when it has seen that name before.
 _CANVAS_REPEAT = re.compile(r"-(\d+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})(?=(\.[A-Za-z]\w*)+$)")
 CANVAS_FEEDBACK_TYPES = (".py", ".txt", ".md", ".ipynb", ".zip")  # the easiest to read first
+LATE, HANDED_IN_BY = "late", "handed in by"
 _KIND_FLAGS = {"text": ("text entry",), "onlinetext": ("text entry",), "link": ("URL entry",)}
 
 
@@ -59,7 +60,7 @@ def canvas_labels(names: Sequence[str]) -> dict[str, Label]:
     labels = {}
     for name, match in _canvas_matches(names).items():
         file = _CANVAS_REPEAT.sub("", match["file"] or f"{match['kind']}.html", count=1)
-        flags = (("late",) if match["late"] else ()) + _KIND_FLAGS.get(match["kind"], ())
+        flags = ((LATE,) if match["late"] else ()) + _KIND_FLAGS.get(match["kind"], ())
         origin = Origin("Canvas", _canvas_feedback_path(match, file))
         labels[name] = Label((Person(match["name"], match["id"]),), file, origin, flags)
     return labels
@@ -110,7 +111,7 @@ def _brightspace(name: str) -> Label | None:
     if not (match := _BRIGHTSPACE.fullmatch(name)):
         return None
     group, _, student = match["name"].rpartition(" - ")
-    flags = (f"handed in by {student}",) if group else ()
+    flags = (f"{HANDED_IN_BY} {student}",) if group else ()
     person = Person(group or student, match["id"])
     origin = Origin("Brightspace", f"{name[: match.end('time')]}/feedback.txt", match["time"])
     return Label((person,), match["file"] or "", origin, flags)

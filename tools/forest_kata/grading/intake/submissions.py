@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from forest_kata.course.stage_files import is_edited
 from forest_kata.grading.intake.files import TEST_FOLDERS, Item
-from forest_kata.runner.solution import KATA_FOLDERS, MAX_FILES
+from forest_kata.runner.finding import KATA_FOLDERS, MAX_FILES
 from forest_kata.runner.source import Source
 
 _OTHER_FILES_KEPT = 5

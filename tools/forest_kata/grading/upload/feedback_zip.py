@@ -1,11 +1,10 @@
 """The zip of feedback that Canvas, Moodle and Brightspace attach to each student's hand-in."""
 
-import json
 import textwrap
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from forest_kata.files import zipped
+from forest_kata.files import notebook_of, zipped
 
 
 def feedback_zip(texts: Mapping[str, str]) -> bytes:
@@ -20,13 +19,5 @@ def _as_type(suffix: str, text: str) -> bytes:
         return textwrap.indent(text, "    ").encode()
     comments = "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines())
     if suffix == ".ipynb":  # a code cell, since a viewer would render the HTML in any other
-        cell: dict[str, object] = {
-            "cell_type": "code",
-            "metadata": {},
-            "outputs": [],
-            "execution_count": None,
-        }
-        cells = [cell | {"source": comments.splitlines(keepends=True)}]
-        notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-        return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+        return notebook_of([("code", comments)])
     return (comments if suffix == ".py" else text).encode()

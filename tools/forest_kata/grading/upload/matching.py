@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from forest_kata.errors import KataError
 from forest_kata.grading.grade import Grade
+from forest_kata.grading.intake.platforms import HANDED_IN_BY
 from forest_kata.grading.spreadsheet import folded, id_key
 from forest_kata.grading.upload.sheets import Sheet
 
@@ -34,7 +35,7 @@ def match(grades: Sequence[Grade], sheet: Sheet, given: Matches) -> Matching:
     for grade, rows, is_group in claims:
         ids = [sheet.id_of(row) for row in rows]
         if not rows:
-            is_team = any(flag.startswith("handed in by") for flag in grade.flags)
+            is_team = any(flag.startswith(HANDED_IN_BY) for flag in grade.flags)
             reason = "is a group" if is_team else NOT_IN_SHEET
             unsettled.append((grade, reason, ["ONE,TWO,THREE" if is_team else "THEIR_ID"]))
         elif len(rows) > 1 and not is_group:
@@ -49,6 +50,9 @@ def match(grades: Sequence[Grade], sheet: Sheet, given: Matches) -> Matching:
             if roster.is_one_member(grade, rows[0]):
                 reason = f"may be a group: only {roster.students[rows[0]][0]} has its mark"
                 unsettled.append((grade, reason, [f"{ids[0]},OTHER,OTHER"]))
+    unsettled += [
+        (g, "is left out, as matched", ["THEIR_ID"]) for g in grades if given.get(g.id) == []
+    ]
     strangers = sum(reason == NOT_IN_SHEET and bool(g.platform) for g, reason, _ in unsettled)
     if strangers > max(3, len(grades) / 2):
         raise KataError(
@@ -58,7 +62,9 @@ def match(grades: Sequence[Grade], sheet: Sheet, given: Matches) -> Matching:
     return Matching(found, unsettled)
 
 
-def with_new(remembered: Matches, new: Matches, sheet: Sheet) -> dict[str, list[str]]:
+def with_new(
+    remembered: Matches, new: Matches, sheet: Sheet, earlier: Sequence[Grade]
+) -> dict[str, list[str]]:
     """A row that is given to a student now is taken from whoever had it."""
     roster, owners = _Roster(sheet), dict[int, str]()
     for ours, theirs in new.items():
@@ -71,6 +77,10 @@ def with_new(remembered: Matches, new: Matches, sheet: Sheet) -> dict[str, list[
         ours: [id for id in theirs if owners.keys().isdisjoint(roster.rows_with(id))]
         for ours, theirs in remembered.items()
     }
+    for grade in earlier:
+        rows, _ = roster.rows_for(grade)
+        if grade.id not in kept and len(rows) == 1 and rows[0] in owners:
+            kept[grade.id] = []
     return kept | {ours: list(theirs) for ours, theirs in new.items()}
 
 

@@ -1,12 +1,12 @@
 """Writes the kata as one notebook, from the lesson, the stubs and the course."""
 
-import json
 import re
 from collections.abc import Iterator
 
 from forest_kata.course.paths import KIT, LESSON
 from forest_kata.course.stages import EXERCISES, STAGES, Stage
 from forest_kata.course.stubs import stub_parts
+from forest_kata.files import notebook_of
 
 NAME = "forest-kata.ipynb"
 _HOW = """\
@@ -28,19 +28,7 @@ if not importlib.util.find_spec("forest_kata"):
 
 def notebook_file(install: str | None = None, kernel: str = "python3") -> bytes:
     """`install` is what pip should fetch where the kit is missing, as on Colab."""
-    cells: list[dict[str, object]] = [
-        {"cell_type": kind, "id": f"cell-{number}", "metadata": {}, "source": text.splitlines(True)}
-        | ({"execution_count": None, "outputs": []} if kind == "code" else {})
-        for number, (kind, text) in enumerate(_cells(install), start=1)
-    ]
-    spec = {"name": kernel, "display_name": "Python 3", "language": "python"}
-    notebook = {
-        "cells": cells,
-        "metadata": {"kernelspec": spec},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1).encode()
+    return notebook_of(_cells(install), kernel)
 
 
 def _cells(install: str | None) -> Iterator[tuple[str, str]]:

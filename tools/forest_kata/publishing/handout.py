@@ -10,7 +10,6 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from forest_kata.course.notebook import NAME
 from forest_kata.course.paths import HANDOUT_STUBS, KIT, PACKAGE
 from forest_kata.course.stages import EXERCISES
 from forest_kata.course.stubs import stub_text
@@ -19,6 +18,7 @@ from forest_kata.errors import KataError
 from forest_kata.files import write_whole
 from forest_kata.grading.settings import Settings
 from forest_kata.grading.setup import LIBRARIES, engine_files
+from forest_kata.publishing.notebook import NAME
 
 _COPIED = ("LICENSE", "docs/learners.md", "docs/lab.md", "docs/confinement.md")
 _FOR_DEVELOPERS = "# The rest is for working on the kit"
@@ -69,7 +69,11 @@ def _pyproject(settings: Settings) -> str:
     pins = {name: f"{name}=={metadata.version(name)}" for name in LIBRARIES}
     needs = [pins.get(need.partition(">")[0], need) for need in project["dependencies"]]
     pythons = [project["requires-python"], *(metadata.metadata(n)["Requires-Python"] for n in pins)]
-    extras = {k: needs for k, needs in project["optional-dependencies"].items() if k != "dev"}
+    extras = {
+        k: needs
+        for k, needs in project["optional-dependencies"].items()
+        if k in ("lab", "notebook")
+    }
     return _template("pyproject.toml").substitute(
         version=project["version"],
         python=",".join(dict.fromkeys(pythons)),
@@ -88,4 +92,4 @@ def _toml_lines(section: dict[str, Any], above: str = "") -> Iterator[str]:
 
 
 def _template(name: str) -> Template:
-    return Template((PACKAGE / "course" / "handout" / f"{name}.in").read_text(encoding="utf-8"))
+    return Template(Path(__file__).with_name(f"{name}.in").read_text(encoding="utf-8"))

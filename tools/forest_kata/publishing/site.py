@@ -6,19 +6,26 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from forest_kata.course.notebook import NAME, notebook_file
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole, zipped
-from forest_kata.grading.handout import package_for_students
 from forest_kata.grading.settings import Settings
+from forest_kata.publishing.handout import package_for_students
+from forest_kata.publishing.notebook import NAME, notebook_file
 
 # These three go together, and with the version of the kernel in pyproject.toml.
 _RUNTIME, _PYTHON, _PLATFORM = "pyodide@314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
-_FOR_THE_KIT = ("numpy", "hypothesis", "pytest", "rich", "chardet")
+_FOR_THE_KIT = (
+    "numpy",
+    f"hypothesis=={metadata.version('hypothesis')}",
+    "pytest",
+    "rich",
+    "chardet",
+)
 _FOR_THE_KERNEL = ("micropip", "comm", "jedi", "ipython<9.13")  # later ones need psutil
 _KIT = "forest_kata-kit.zip"
 _EDITOR = {
