@@ -20,7 +20,7 @@ from forest_kata.grading.settings import Settings
 from forest_kata.grading.setup import LIBRARIES, engine_files
 from forest_kata.publishing.notebook import NAME
 
-_COPIED = ("LICENSE", "docs/learners.md", "docs/lab.md", "docs/confinement.md")
+_COPIED = ("LICENSE", "docs/learners.md", "docs/lab.md", "docs/confinement.md", "docs/notebook.md")
 _FOR_DEVELOPERS = "# The rest is for working on the kit"
 _PICTURE = re.compile(rb"<img .*|!\[.*")
 _IGNORED = ".venv/\n.forest-kata/\n.hypothesis/\n.pytest_cache/\n__pycache__/\n"
