@@ -100,7 +100,9 @@ def test_rounding_breaks_no_tie(yours):
 def test_neighbouring_floats(yours):
     """Where the midpoint rounds up to the higher value, the threshold is the lower one."""
     low = math.nextafter(1.0, 2.0)
-    assert best_split(yours, [low, math.nextafter(low, 2.0)], [1, 2]) == [low, 0.5]
+    threshold, gain = best_split(yours, [low, low, math.nextafter(low, 2.0)], [1, 2, 2])
+    assert threshold == low
+    assert gain == pytest.approx(1 / 9)
 
 
 @rule("best_cut")

@@ -87,6 +87,7 @@ def test_predict_proba(yours):
 
 
 @rule("forest_votes")
+@pytest.mark.showcase
 @pytest.mark.skipif(not HAS_SCIKIT_LEARN, reason="scikit-learn is not installed")
 @pytest.mark.timeout(300)
 def test_in_scikit_learn(yours):

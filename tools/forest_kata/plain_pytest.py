@@ -35,6 +35,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "rule(id): the rule in course.toml that a test is about")
+    config.addinivalue_line("markers", "showcase: for a learner to see, and never graded")
     config.pluginmanager.register(_Stages(config))
 
 

@@ -33,7 +33,7 @@ def check(
 
     for stage in sorted(STAGES.values(), key=lambda stage: stage.id != first):
         if standing(stage).status == "waiting":
-            results[stage.id] = run_stage(stage, program, seed)
+            results[stage.id] = run_stage(stage, program, seed, showcases=True)
             yield (
                 report := Report(
                     solution, tuple(map(standing, STAGES.values())), seed, only, in_hand=first

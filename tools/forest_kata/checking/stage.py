@@ -30,15 +30,21 @@ os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(PACKAGE / "__pycache__
 
 
 def run_stage(
-    stage: Stage, program: Program, seed: int, to_the_end: bool = False, skip: Collection[str] = ()
+    stage: Stage,
+    program: Program,
+    seed: int,
+    to_the_end: bool = False,
+    skip: Collection[str] = (),
+    showcases: bool = False,
 ) -> StageResult:
     """Stops at the first failure unless `to_the_end`. `skip` holds names of tests."""
     if failure := _absence(stage, program):
         return StageResult(stage.id, "not_started" if failure.not_started else "failed", (failure,))
     program.load_afresh()
     reporter = _Reporter(stage, program, seed, skip)
+    options = [] if to_the_end else ["--exitfirst"]
+    options += [] if showcases else ["-m", "not showcase"]
     with patch.dict(os.environ, _ENVIRONMENT):
-        options = [] if to_the_end else ["--exitfirst"]
         status = pytest.main([*_ARGUMENTS, stage.tests.stem, *options], plugins=[reporter])
     if reporter.interruption:
         raise reporter.interruption
