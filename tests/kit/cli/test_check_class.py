@@ -1,11 +1,13 @@
 """`check` on a class, from the download to the files that it leaves."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
 
 import psutil
+import pytest
 
 from forest_kata.course.paths import KIT
 from handins import PREDICT_ONLY, RIGHT, STUBS, gradebook, notebook, under, write, zipped
@@ -127,6 +129,7 @@ def test_another_class_of_the_same_name_is_kept_apart(kata, tmp_path):
     assert found == {"class": "ab", "class-2": "cd"}
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git on the PATH")
 def test_git_does_not_see_the_results(kata, tmp_path):
     write(tmp_path, {"class/a.py": PREDICT_ONLY, "marks/.gitignore": "mine", "marks/notes.md": ""})
     kata("check", "class", "--out", "marks")

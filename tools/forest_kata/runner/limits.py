@@ -51,10 +51,8 @@ class Meter:
 
     def exceeded(self, interval: float) -> Crash | None:
         """Look at the process, unless the last look was within `interval` seconds."""
-        if (elapsed := time.monotonic() - self._looked) < interval:
+        if time.monotonic() - self._looked < interval:
             return None
-        # A long gap means that we ourselves were suspended, which is not the learner's time.
-        elapsed = min(elapsed, 10 * interval)
         with self._process.oneshot():
             if _WINE:  # asked for a process's times, it gives those of the process that asks
                 cpu = sum(t.user_time + t.system_time for t in self._process.threads())
@@ -62,7 +60,9 @@ class Meter:
                 cpu = sum(self._process.cpu_times()[:2])
             status = self._process.status()
             megabytes = self._process.memory_info().rss / 2**20
-        self._looked = time.monotonic()
+        now = time.monotonic()  # after the look, which on Windows can outlast the interval
+        # A long gap means that we ourselves were suspended, which is not the learner's time.
+        elapsed, self._looked = min(now - self._looked, 10 * interval), now
         self._idle = self._idle + elapsed if cpu == self._cpu else 0.0
         if status == psutil.STATUS_ZOMBIE and not self._fresh:
             raise psutil.ZombieProcess(self._process.pid)
