@@ -24,8 +24,10 @@ def gini(y: ArrayLike) -> float:
     >>> gini(["red", "red", "red", "blue"])
     0.375
     """
-    counts = Counter(np.asarray(y).tolist()).values()
-    return 1 - sum(c * c for c in counts) / sum(counts) ** 2 if counts else 0.0
+    labels = np.asarray(y).tolist()
+    if not labels or labels.count(labels[0]) == len(labels):
+        return 0.0
+    return 1 - sum(c * c for c in Counter(labels).values()) / len(labels) ** 2
 
 
 def majority(y: ArrayLike) -> Label:
@@ -38,6 +40,8 @@ def majority(y: ArrayLike) -> Label:
     labels = y.tolist()
     if not labels:
         raise ValueError("majority() needs at least one label, and got none")
+    if labels.count(labels[0]) == len(labels):  # as in most leaves
+        return y[0]
     counts = Counter(labels)
     return y[labels.index(max(sorted(counts), key=counts.__getitem__))]
 

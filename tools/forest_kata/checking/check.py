@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from forest_kata.checking.report import Report, StageResult
-from forest_kata.checking.stage import run_stage
-from forest_kata.course.stages import RULES, STAGES, Stage, prerequisites
+from forest_kata.checking.stage import run_stage, run_stages
+from forest_kata.course.stages import CORE, RULES, STAGES, Stage, prerequisites
 from forest_kata.runner.calls import Runner
 from forest_kata.runner.program import Program
 from forest_kata.runner.solution import Solution
@@ -52,8 +52,9 @@ def check_for_grading(
     """
     if any(RULES[rule].function in solution.helper_homes for rule in counted):
         solution = solution.with_helpers_judged()
-    program, results = Program(solution, runners), list[StageResult]()
-    for stage in STAGES.values():
+    program = Program(solution, runners)
+    results = run_stages(CORE, program, seed)  # starting pytest for each would add a tenth
+    for stage in list(STAGES.values())[len(results) :]:
         broken = {failure.function for result in results for failure in result.failures}
         program = program.supplying(broken & stage.builds_on)
         results.append(run_stage(stage, program, seed))

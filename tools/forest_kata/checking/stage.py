@@ -1,15 +1,17 @@
-"""Runs one stage's test file with pytest."""
+"""Runs the stages' test files with pytest."""
 
 import os
 import shlex
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Generator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import pytest
 
-from forest_kata.checking.report import StageResult
+from forest_kata.checking.report import StageResult, Status
 from forest_kata.course.paths import PACKAGE, STAGE_TESTS
 from forest_kata.course.stages import RULES, Stage
 from forest_kata.errors import KataError
@@ -29,31 +31,37 @@ _ARGUMENTS = [
 os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(PACKAGE / "__pycache__" / "hypothesis"))
 
 
-def run_stage(
-    stage: Stage,
+def run_stage(stage: Stage, program: Program, seed: int, **options: Any) -> StageResult:
+    return run_stages([stage], program, seed, **options)[0]
+
+
+def run_stages(
+    stages: Sequence[Stage],
     program: Program,
     seed: int,
     to_the_end: bool = False,
     skip: Collection[str] = (),
     showcases: bool = False,
-) -> StageResult:
-    """Stops at the first failure unless `to_the_end`. `skip` holds names of tests."""
-    if failure := _absence(stage, program):
-        return StageResult(stage.id, "not_started" if failure.not_started else "failed", (failure,))
-    program.load_afresh()
-    reporter = _Reporter(stage, program, seed, skip)
+) -> list[StageResult]:
+    """In one run of pytest, up to the first failure unless `to_the_end`. `skip` holds tests' names.
+
+    A stage whose function is not there needs no pytest, and also ends the list.
+    """
+    if failure := _absence(stages[0], program):
+        status: Status = "not_started" if failure.not_started else "failed"
+        return [StageResult(stages[0].id, status, (failure,))]
+    stages = list(takewhile(lambda stage: not _absence(stage, program), stages))
+    reporter = _Reporter(stages, program, seed, skip)
     options = [] if to_the_end else ["--exitfirst"]
     options += [] if showcases else ["-m", "not showcase"]
     with patch.dict(os.environ, _ENVIRONMENT):
-        status = pytest.main([*_ARGUMENTS, stage.tests.stem, *options], plugins=[reporter])
+        modules = (stage.tests.stem for stage in stages)
+        code = pytest.main([*_ARGUMENTS, *modules, *options], plugins=[reporter])
     if reporter.interruption:
         raise reporter.interruption
-    if failures := tuple(reporter.failures):
-        untouched = failures[0].not_started and not (stage.bonus and reporter.passes)
-        return StageResult(stage.id, "not_started" if untouched else "failed", failures)
-    if status != pytest.ExitCode.OK and not skip:
-        raise KataError(f"The tests in {stage.tests} could not be run.")
-    return reporter.passed
+    if code != pytest.ExitCode.OK and not (skip or any(r.failures for r in reporter.results)):
+        raise KataError(f"The tests in {stages[0].tests} could not be run.")
+    return reporter.results
 
 
 def explain(error: BaseException, yours: Yours, test: pytest.Function, stage: Stage) -> Failure:
@@ -110,19 +118,27 @@ class YoursPlugin:
 
 
 class _Reporter(YoursPlugin):
-    def __init__(self, stage: Stage, program: Program, seed: int, skip: Collection[str]) -> None:
-        self._stage, self._program, self._seed, self._skip = stage, program, seed, skip
-        self.failures: list[Failure] = []
-        self.passed = StageResult(stage.id, "passed")
-        """The result if no test fails, with all that the tests have measured."""
-        self.passes = 0
+    def __init__(
+        self, stages: Sequence[Stage], program: Program, seed: int, skip: Collection[str]
+    ) -> None:
+        self._program, self._seed, self._skip = program, seed, skip
+        self._stage_of = {stage.tests.name: stage for stage in stages}
+        self.results: list[StageResult] = []
         self._failure: Failure | None = None
         self.interruption: BaseException | None = None
+        self._begin_stage(stages[0])
+
+    def _begin_stage(self, stage: Stage) -> None:
+        self._stage, self._has_passes = stage, False
+        self.results.append(StageResult(stage.id, "passed"))
+        self._program.load_afresh()
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         items[:] = [item for item in items if item.name not in self._skip]
 
     def pytest_runtest_setup(self, item: pytest.Function) -> None:
+        if (stage := self._stage_of[item.path.name]) is not self._stage:
+            self._begin_stage(stage)
         self.begin(item, self._program, self._seed)
 
     @pytest.hookimpl(wrapper=True)
@@ -140,17 +156,22 @@ class _Reporter(YoursPlugin):
             pytest.exit("interrupted")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        result = self.results[-1]
         if report.failed and report.when == "call" and self._failure:
-            self.failures.append(self._failure)
+            failures = (*result.failures, self._failure)
+            untouched = failures[0].not_started and not (self._stage.bonus and self._has_passes)
+            self.results[-1] = StageResult(
+                result.id, "not_started" if untouched else "failed", failures
+            )
         elif report.failed:
             self.pytest_collectreport(report)
-        elif report.passed and report.when == "call":
-            self.passes += 1
-            self.passed = replace(
-                self.passed,
-                statistics=(*self.passed.statistics, *self.latest.statistics),
-                regions=self.latest.regions or self.passed.regions,
-                findings=(*self.passed.findings, *self.latest.findings),
+        elif report.passed and report.when == "call" and not result.failures:
+            self._has_passes = True
+            self.results[-1] = replace(
+                result,
+                statistics=(*result.statistics, *self.latest.statistics),
+                regions=self.latest.regions or result.regions,
+                findings=(*result.findings, *self.latest.findings),
             )
         self._failure = None
 

@@ -11,6 +11,7 @@ from forest_kata.runner.source import Place
 
 _OPAQUE = "\0opaque"
 _encoder = json.JSONEncoder(default=lambda opaque: {_OPAQUE: opaque.description})
+_QUICK_DECODER = json.JSONDecoder()
 _decoder = json.JSONDecoder(object_hook=lambda d: Opaque(str(d[_OPAQUE])) if _OPAQUE in d else d)
 
 
@@ -27,8 +28,9 @@ def encode(reply: Reply, call: Call, repeated: bool = False) -> bytes:
 
 def decode(line: bytes, call: Call) -> Reply:
     """Read a reply and advance the call's generators. The learner's code may have forged it."""
+    decoder = _decoder if b"opaque" in line else _QUICK_DECODER  # the hook sees every node
     try:
-        value, why, changed, shared, printed, states = _decoder.decode(line.decode())
+        value, why, changed, shared, printed, states = decoder.decode(line.decode())
         for rng, state in zip(states and _generators(call), states, strict=True):
             rng.bit_generator.state = state
         names = tuple(name for name in changed if name in call.arguments)

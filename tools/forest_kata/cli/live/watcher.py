@@ -27,6 +27,7 @@ from forest_kata.ui.report import print_report
 from forest_kata.ui.watch import WatchScreen
 
 POLL_SECONDS = 0.005
+BUSY_SECONDS = 0.05  # looking as often during a check would slow the check
 
 
 def is_interactive(console: Console) -> bool:
@@ -96,7 +97,7 @@ class Watcher:
     def _mind(self, read_keys: ReadKeys) -> None:
         try:
             while not self._quitting:
-                for key in read_keys(POLL_SECONDS):
+                for key in read_keys(BUSY_SECONDS if self.screen.checking else POLL_SECONDS):
                     self.on_key(key)
                 if saved := self._saves.changed():
                     self._saved = saved
