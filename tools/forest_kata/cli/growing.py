@@ -19,10 +19,11 @@ from forest_kata.ui.progress import progress_bar
 
 def stage_to_pass(solution: Solution, workers: Sequence[Worker]) -> Stage | None:
     """The first failing stage before the experiment. Wrong trees give plausible statistics."""
-    from forest_kata.checking.stage import run_stage  # pytest: not needed for --solutions
+    from forest_kata.checking.stage import run_stages  # pytest: not needed for --solutions
 
-    program, stages = Program(solution, workers), prerequisites(STAGES["experiment"])
-    return next((stage for stage in stages if run_stage(stage, program, 0).failures), None)
+    stages, program = prerequisites(STAGES["experiment"]), Program(solution, workers)
+    passed = [result.id for result in run_stages(stages, program, 0) if not result.failures]
+    return next((stage for stage in stages if stage.id not in passed), None)
 
 
 @contextmanager
