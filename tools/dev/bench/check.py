@@ -1,6 +1,7 @@
 """A full check against cold pytest, nox's overhead, and the time that each command takes."""
 
 import sys
+from contextlib import chdir
 from functools import partial
 
 from .measure import (
@@ -36,17 +37,22 @@ def rows() -> list[Row]:
             partial(seconds, *PYTEST, cwd=workspace),
             repeats=9,
         )
+        with chdir(workspace):
+            peak = peak_megabytes(*CHECKER, "check")
     direct, cold, through_nox = medians(
         partial(seconds, *CHECKER, "check", "--solutions"),
         partial(seconds, *PYTEST, "--solutions"),
         partial(seconds, *NOX, "check", "--", "--solutions"),
         repeats=9,
     )
-    extra, peak = through_nox - direct, peak_megabytes(*CHECKER, "check", "--solutions")
+    extra, with_all = through_nox - direct, peak_megabytes(*CHECKER, "check", "--solutions")
     return [
         faster("Full check, the 7 core stages", core[0], core[1], 1),
         faster("Full check, all 12 stages", direct, cold, 1),
-        Row("Full check, all processes' memory", f"{peak:.0f} MB", "", "", "300 MB", peak < 300),
+        Row("The core's memory, all processes", f"{peak:.0f} MB", "", "", "300 MB", peak < 300),
+        Row(
+            "With stage 12 and scikit-learn", f"{with_all:.0f} MB", "", "", "300 MB", with_all < 300
+        ),
         Row(
             "nox -s check",
             f"{through_nox:.3f} s",
