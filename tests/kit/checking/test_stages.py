@@ -171,13 +171,13 @@ def test_one_seed_gives_the_same_cases_whatever_is_loaded(tmp_path):
         from forest_kata.checking.stage import run_stage
         from forest_kata.course.stages import STAGES
         from forest_kata.course.paths import SOLUTIONS
-        from forest_kata.runner import executor, program, solution
+        from forest_kata.runner import executor, finding, program
         class Noting(executor.Executor):
             def answer(self, call):
                 print(zlib.crc32(repr(call.arguments).encode()))
                 return super().answer(call)
         exec(sys.argv[2])
-        reference = program.Program(solution.read_solution(SOLUTIONS), [Noting()])
+        reference = program.Program(finding.read_solution(SOLUTIONS), [Noting()])
         run_stage(STAGES["generated"], reference, int(sys.argv[1]))
     """
     (tmp_path / "numbers_of_mine.py").write_text(f"MINE = {list(range(-300, 300, 7))}")
