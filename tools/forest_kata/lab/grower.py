@@ -81,6 +81,7 @@ class Grower:
 
 
 def _divide(plan: Plan) -> list[range]:
-    size = max(1, min(BATCH_TREES, BATCH_CELLS // plan.data.X.size))
+    cells = max(plan.data.X.size, plan.data.held_out_X.size)
+    size = max(1, min(BATCH_TREES, BATCH_CELLS // cells))
     numbers = range(plan.first_tree, plan.first_tree + plan.trees)
     return [numbers[start : start + size] for start in range(0, plan.trees, size)]

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from forest_kata.lab.datasets import Dataset
-from forest_kata.lab.forest import grow_forest, predict_call
-from forest_kata.lab.grower import Grower
+from forest_kata.lab.grower import Grower, Plan
 from forest_kata.trees import Array
 
 
@@ -27,19 +26,12 @@ def predict(grower: Grower, data: Dataset, max_features: int, trees: int, X: Arr
         data,
         X=np.vstack([data.X, data.held_out_X]),
         y=np.concatenate([data.y, data.held_out_y]),
-        held_out_X=data.X[:0],
-        held_out_y=data.y[:0],
+        # The new rows stand where held-out ones would. Their labels are never looked at.
+        held_out_X=X,
+        held_out_y=np.zeros(len(X), dtype=int),
     )
-
-    def ballot(number: int) -> Array:
-        forest = grow_forest(
-            grower.ask, whole, max_features, range(number, number + 1), grower.seed
-        )
-        [labels] = grower.ask([predict_call(forest.trees[0], X)])
-        return np.array(labels, dtype=int)
-
     votes = np.zeros((len(X), len(data.classes)), dtype=int)
-    for done, labels in enumerate(grower.pool.map(ballot, range(trees))):
-        grower.progress("Predicting the new rows", done / trees)
-        votes[np.arange(len(X)), labels] += 1
+    for _, batch in grower.batches("Predicting the new rows", [Plan(whole, max_features, trees)]):
+        for labels in batch.held_out_predictions:
+            votes[np.arange(len(X)), labels] += 1
     return [data.classes[label] for label in votes.argmax(axis=1)]  # a tie: the smaller label
