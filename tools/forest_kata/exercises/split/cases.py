@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,6 +40,18 @@ class GiniCase(Case):
         return (GiniCase(self.y[rows]) for rows in without_a_block(len(self.y)))
 
 
+class _Cut(NamedTuple):
+    """Between two neighbouring values of a column."""
+
+    low: float
+    high: float
+    gain: float
+
+    @property
+    def threshold(self) -> float:
+        return middle if (middle := (self.low + self.high) / 2) < self.high else self.low
+
+
 @dataclass(frozen=True, eq=False)
 class SplitCase(Case):
     x: Array
@@ -49,13 +61,15 @@ class SplitCase(Case):
         return Call("best_split", {"x": self.x, "y": self.y}, effort=1 + len(self.y) / 100)
 
     def fault(self, value: Any) -> Failure | None:
-        cuts = self._cuts()
-        best = max(cuts, key=lambda cut: cut[2], default=(0, 0, 0))
+        cuts = self._cuts
+        best = max(cuts, key=lambda cut: cut.gain, default=_Cut(0, 0, 0))
         low, high, most = best
         if not (isinstance(value, list) and len(value) == 2 and _is_answer(*value)):
             return self._failure("not_a_pair", "This is not a pair (threshold, gain).", value, best)
         threshold, gain = value
-        taken = next((c for c in cuts if threshold is not None and c[0] <= threshold < c[1]), None)
+        taken = next(
+            (c for c in cuts if threshold is not None and c.low <= threshold < c.high), None
+        )
         if most <= TOLERANCE:
             if threshold is None and gain == 0:
                 return None
@@ -67,7 +81,7 @@ class SplitCase(Case):
         elif threshold == high == (low + high) / 2:
             kind, message = "midpoint_rounds_up", f"No float lies between {low!r} and {high!r}."
         elif taken != best:
-            is_tied = taken is not None and taken[2] == most
+            is_tied = taken is not None and taken.gain == most
             kind = "cut_tie" if is_tied else "cut"
             message = "A lower threshold gains as much." if is_tied else "Another cut gains more."
         elif not is_midpoint(threshold, low, high):
@@ -85,25 +99,25 @@ class SplitCase(Case):
     def groundwork(self) -> list[Case]:
         return [*gini_cases(0)]
 
-    def _cuts(self) -> list[tuple[float, float, float]]:
-        """The values on either side of each cut, and its gain."""
+    @cached_property
+    def _cuts(self) -> list[_Cut]:
         if len(self.y) < 2:
             return []
         cuts = cuts_of(self.x[:, None], np.unique(self.y, return_inverse=True)[1])
-        found = ((*cuts.around(0, at), float(gain)) for at, gain in enumerate(cuts.gains[:, 0]))
-        return [cut for cut in found if cut[0] < cut[1]]
+        found = (_Cut(*cuts.around(0, at), float(gain)) for at, gain in enumerate(cuts.gains[:, 0]))
+        return [cut for cut in found if cut.low < cut.high]
 
-    def _failure(self, kind: str, message: str, got: Any, best: Any) -> Failure:
+    def _failure(self, kind: str, message: str, got: Any, best: _Cut | None) -> Failure:
         tables, working, expected = [], [], "(None, 0.0)"
         if len(self.y) <= MAX_SHOWN:
             rows = zip(map(number, self.x.tolist()), map(brief, self.y.tolist()), strict=True)
             tables.append(Table(("x", "y"), tuple(rows), "The rows"))
-        if cuts := sorted(sorted(self._cuts(), key=lambda cut: -cut[2])[:MAX_SHOWN]):
-            marks = {best: "correct"} if best and best[2] > TOLERANCE else {}
-            lines = ((number(_midpoint(*c[:2])), f"{c[2]:.4g}", marks.get(c, "")) for c in cuts)
+        if cuts := sorted(sorted(self._cuts, key=lambda cut: -cut.gain)[:MAX_SHOWN]):
+            marks = {best: "correct"} if best and best.gain > TOLERANCE else {}
+            lines = ((number(c.threshold), f"{c.gain:.4g}", marks.get(c, "")) for c in cuts)
             tables.append(Table(("cut at", "gain", ""), tuple(lines), "The best cuts"))
-            if marks:
-                expected = f"({(threshold := _midpoint(*best[:2]))!r}, {best[2]!r})"
+            if best and marks:
+                expected = f"({(threshold := best.threshold)!r}, {best.gain!r})"
                 working.append(arithmetic(f"x <= {threshold:.6g}", self.y, self.x <= threshold))
         shown = tuple(got) if isinstance(got, list) else got
         return wrong(kind, message, shown, expected, tables=tuple(tables), working=tuple(working))
@@ -111,10 +125,6 @@ class SplitCase(Case):
 
 def _is_answer(threshold: Any, gain: Any) -> bool:
     return isinstance(threshold, int | float | None) and isinstance(gain, int | float)
-
-
-def _midpoint(low: float, high: float) -> float:
-    return middle if (middle := (low + high) / 2) < high else low
 
 
 @cache
