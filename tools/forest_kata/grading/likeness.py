@@ -24,10 +24,7 @@ _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "kind", "ctx", "simp
 
 def shapes_of(solution: Solution) -> dict[str, str]:
     """For each function, its size and a hash of its structure, as "size:hash"."""
-    return {
-        function: f"{len(parts)}:{hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]}"
-        for function, parts in _structures(solution).items()
-    }
+    return {function: _shape(parts) for function, parts in _structures(solution).items()}
 
 
 def copies_of_reference(solution: Solution) -> list[str]:
@@ -44,7 +41,7 @@ def copies_of_reference(solution: Solution) -> list[str]:
 
 def peer_flags(students: Sequence[tuple[str, Mapping[str, str]]]) -> list[list[str]]:
     """Each is a name and its shapes."""
-    reference = set(shapes_of(read_solution(SOLUTIONS)).values())
+    reference = set(map(_shape, _reference().values()))
     owners = defaultdict(list)
     for number, (_, theirs) in enumerate(students):
         for shape in theirs.values():
@@ -60,6 +57,10 @@ def peer_flags(students: Sequence[tuple[str, Mapping[str, str]]]) -> list[list[s
                 yield f"same {function} as {names}" + (f" and {more} more" if more else "")
 
     return [list(flags(number)) for number in range(len(students))]
+
+
+def _shape(parts: list[object]) -> str:
+    return f"{len(parts)}:{hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]}"
 
 
 @cache

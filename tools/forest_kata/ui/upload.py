@@ -24,10 +24,11 @@ def sheet_remarks(
         lines = (f"{_name(found[row])}: {before[row]:g} to {marks[row]}" for row in changed)
         yield _listed("These marks in the sheet change:", lines)
     unscored = [row for row, grade in found.items() if grade.score is None]
+    accounted_for = {*marks, *by_hand, *unscored}
     for rows, why in (
         (by_hand, "their mark was changed on the platform (an override puts it in their feedback)"),
         (unscored, "they have no score (see the list to look at by hand)"),
-        ([row for row in found if row not in {*marks, *by_hand, *unscored}], "they are excused"),
+        ([row for row in found if row not in accounted_for], "they are excused"),
         ([row for row in students if row not in found], "no hand-in is known to be theirs"),
     ):
         if rows:
