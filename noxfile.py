@@ -91,7 +91,8 @@ for name, summary in COMMANDS.items():
 def tests(session: nox.Session) -> None:
     """Test the kit itself. Your work in kata/ plays no part."""
     prepare(session, "dev")
-    session.run(PYTHON, "-m", "pytest", "-n", "auto", "-o", "testpaths=tests/kit", *session.posargs)
+    options = "-n", "auto", "--dist", "loadfile", "-o", "testpaths=tests/kit"
+    session.run(PYTHON, "-m", "pytest", *options, *session.posargs)
 
 
 @nox.session

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -10,6 +11,9 @@ from variants import unconfined
 
 # Windows would write to a pipe in its code page. Files keep that default, so that slips show.
 os.environ["PYTHONIOENCODING"] = "utf-8"
+# As in the command itself, which is a tenth quicker for them.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+gc.set_threshold(20_000)
 
 
 @pytest.fixture

@@ -29,6 +29,8 @@ def program(words):
     """The same command without nox, which would install everything again."""
     checker = [sys.executable, KIT / "tools" / "checker.py"]
     match words:
+        case ["nox", "-s", "lab", "--", *rest]:
+            return [*checker, "lab", *rest, "--trees=2"]
         case ["nox", "-s", name, "--", *rest] | ["nox", "-s", name, *rest]:
             return [*checker, name, *rest, *unconfined([name, *rest])]
         case ["forest-kata", *rest]:

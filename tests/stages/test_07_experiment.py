@@ -2,7 +2,7 @@
 
 import pytest
 
-from forest_kata.testing import regions, rule, shipped, statistics, winner, your_forest, your_votes
+from forest_kata.testing import rule, shipped, statistics, winner, your_forest, your_votes
 
 
 @rule("decorrelation")
@@ -22,4 +22,4 @@ def test_fewer_features_decorrelate_the_trees(yours):
     yours.statistics += [bagging, random_forest]
     bagged, drawn = (forest.trees for forest in forests)
     panels = {"One tree": bagged[:1], "Bagging, 100 trees": bagged, "Forest, 100 trees": drawn}
-    yours.regions = regions(shipped("twins"), panels)
+    yours.picture = shipped("twins"), panels

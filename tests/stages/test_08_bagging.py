@@ -6,7 +6,7 @@ import pytest
 from forest_kata.testing import (
     BootstrapCase,
     OobCase,
-    Table,
+    TextTable,
     TuningCase,
     leaf,
     never_unlucky,
@@ -124,4 +124,4 @@ def test_tuning_on_the_sparse_dataset(yours):
     )
     note = "Here a subset that is too small seldom holds a useful feature, so fewer is not better."
     title = "Your tuning: 40 trees on 30 features, of which 2 matter"
-    yours.findings.append(Table(("features per split", "OOB error", ""), rows, title, note))
+    yours.findings.append(TextTable(("features per split", "OOB error", ""), rows, title, note))

@@ -6,7 +6,7 @@ import pytest
 from forest_kata.testing import (
     BoostCase,
     SumCase,
-    Table,
+    TextTable,
     boost_cases,
     error_by_size,
     leaf,
@@ -70,4 +70,4 @@ def test_three_ensembles_side_by_side(yours):
         "Averaged trees are independent tries, so more of them level off. Boosted trees chase "
         "what is still wrong, so with too many they learn the noise."
     )
-    yours.findings.append(Table(headers, rows, "Your three ensembles: held-out error", note))
+    yours.findings.append(TextTable(headers, rows, "Your three ensembles: held-out error", note))

@@ -7,7 +7,7 @@ import pytest
 
 from forest_kata.testing import (
     ImportanceCase,
-    Table,
+    TextTable,
     importance_cases,
     rule,
     seed_ignored,
@@ -83,5 +83,5 @@ def test_masks_and_effects(yours):
     )
     headers = ("", "with f0 and f1", "without f1", "with an effect of the label")
     yours.findings.append(
-        Table(headers, rows, "Your importances: the rise in held-out error", note)
+        TextTable(headers, rows, "Your importances: the rise in held-out error", note)
     )

@@ -11,7 +11,7 @@ import pytest
 from forest_kata.testing import (
     GiniCase,
     SplitCase,
-    Table,
+    TextTable,
     gini_cases,
     mirrored_cases,
     rule,
@@ -117,4 +117,4 @@ def test_generated_columns(yours):
     """best_split copes with repeats, many classes, and values that are tiny or huge."""
     assert yours.broken_rule(split_cases(yours.seed)) is None
     note = "To grow your trees with them, import both from kata.split instead of kata.given."
-    yours.findings.append(Table((), (), "Your own gini and best_split work", note))
+    yours.findings.append(TextTable((), (), "Your own gini and best_split work", note))

@@ -12,9 +12,9 @@ import pytest
 from forest_kata.testing import (
     CrossValidationCase,
     FitCase,
-    PredictsCase,
+    ForestPredictCase,
     SharesCase,
-    Table,
+    TextTable,
     rule,
     seed_ignored,
     shipped,
@@ -72,7 +72,9 @@ def test_the_seed(yours, twice):
 @rule("forest_votes")
 def test_predict(yours):
     """predict is the vote of the trees, and a tie goes to the smaller label."""
-    cases = [PredictsCase(labels, n, seed=yours.seed + n) for labels in LABELS for n in (5, 2, 4)]
+    cases = [
+        ForestPredictCase(labels, n, seed=yours.seed + n) for labels in LABELS for n in (5, 2, 4)
+    ]
     assert yours.broken_rule(cases) is None
 
 
@@ -83,7 +85,7 @@ def test_predict_proba(yours):
     assert yours.broken_rule(cases) is None
     if not HAS_SCIKIT_LEARN:
         note = "To see it beside RandomForestClassifier, install scikit-learn. The lesson says how."
-        yours.findings.append(Table((), (), "Your Forest works", note))
+        yours.findings.append(TextTable((), (), "Your Forest works", note))
 
 
 @rule("forest_votes")
@@ -100,4 +102,4 @@ def test_in_scikit_learn(yours):
     )
     note = "Each fold is 30 rows, so a few points between the two is luck."
     title = "Your class in scikit-learn's cross_val_score: accuracy with 30 trees"
-    yours.findings.append(Table(("", "the five folds", "mean"), rows, title, note))
+    yours.findings.append(TextTable(("", "the five folds", "mean"), rows, title, note))

@@ -17,7 +17,7 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 from forest_kata.checking.stage import run_stage
-from forest_kata.cli.target import workers
+from forest_kata.cli.workers import workers
 from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import CORE, EXERCISES, STAGES
 from forest_kata.runner.client import core_count

@@ -16,6 +16,7 @@ from forest_kata.checking.check import check as check_solution
 from forest_kata.checking.report import Report
 from forest_kata.course.paths import KIT
 from forest_kata.course.stages import HELPERS, STAGES
+from forest_kata.errors import KataError
 from forest_kata.runner.calls import Runner
 from forest_kata.runner.kernel_cells import solution_as_run
 from forest_kata.runner.solution import Solution
@@ -34,17 +35,27 @@ def check(stage: str | None = None) -> None:
     if stage not in (None, *STAGES):
         output.say(f"There is no stage {stage!r}. The stages are {', '.join(STAGES)}.")
         return
-    for report in _reports(stage):
-        if report.problem:  # the verdict comes at once, and the bug's line follows
-            output.report(report)
-    output.report(report)
+    with _errors_shown(output):
+        for report in _reports(stage):
+            if report.problem:  # the verdict comes at once, and the bug's line follows
+                output.report(report)
+        output.report(report)
 
 
 def hint() -> None:
     """One more hint for the problem in hand."""
-    if not _latest or _latest[0].solution != _solution():
-        list(_reports(_latest[0].in_hand if _latest else None))
-    Output().hint(_latest[0], Path.cwd())
+    with _errors_shown(output := Output()):
+        if not _latest or _latest[0].solution != _solution():
+            list(_reports(_latest[0].in_hand if _latest else None))
+        output.hint(_latest[0], Path.cwd())
+
+
+@contextmanager
+def _errors_shown(output: Output) -> Iterator[None]:
+    try:
+        yield
+    except KataError as error:
+        output.say(str(error))
 
 
 def _reports(stage: str | None) -> Iterator[Report]:
@@ -81,7 +92,7 @@ def _runners() -> Iterator[list[Runner]]:
 
 @cache
 def _workers() -> "list[Worker]":
-    from forest_kata.cli.target import CHECK_WORKERS, workers
+    from forest_kata.cli.workers import CHECK_WORKERS, workers
 
     stack = ExitStack()
     started = stack.enter_context(workers(CHECK_WORKERS))

@@ -96,7 +96,7 @@ class _Stages(YoursPlugin):
         failed = [stage for stage, failure in self._failures.items() if not failure.not_started]
         if not failed or any(map(self._option, ("usepdb", "step", "no_summary"))):
             return
-        from forest_kata.cli.target import workers
+        from forest_kata.cli.workers import workers
         from forest_kata.ui.console import as_text
         from forest_kata.ui.problem import problem_parts
 
@@ -129,7 +129,10 @@ class _Stages(YoursPlugin):
         pytest_enter_pdb()  # stops the test's clock
         self._config.pluginmanager.getplugin("capturemanager").suspend(in_=True)
         print(f"\n{description}\nn: next line, s: step in, p NAME: print, c: carry on, q: quit")
-        pdb.runcall(function, *call.arguments.values(), **call.keywords)
+        if call.script:
+            pdb.run(call.script, call.arguments | {call.function: function})
+        else:
+            pdb.runcall(function, *call.arguments.values(), **call.keywords)
 
 
 def _stage_of(item: pytest.Item) -> Stage | None:

@@ -11,13 +11,13 @@ from forest_kata.exercises.bagging.cases import (
     unfair_row,
 )
 from forest_kata.exercises.boosting.cases import BoostCase, SumCase, boost_cases, sum_cases
-from forest_kata.exercises.common.case import Table
+from forest_kata.exercises.common.case import TextTable
 from forest_kata.exercises.common.chance import seed_ignored
 from forest_kata.exercises.experiment.cases import error_by_size, your_forest, your_votes
 from forest_kata.exercises.forest.cases import (
     CrossValidationCase,
     FitCase,
-    PredictsCase,
+    ForestPredictCase,
     SharesCase,
 )
 from forest_kata.exercises.grow.cases import GrowCase
@@ -35,58 +35,8 @@ from forest_kata.exercises.split.cases import (
 from forest_kata.exercises.subsets.cases import difference_on_repeating, odd_count
 from forest_kata.exercises.vote.cases import VoteCase
 from forest_kata.lab.datasets import shipped
-from forest_kata.lab.regions import regions
 from forest_kata.lab.statistics import statistics
 from forest_kata.trees import leaf, nodes, place, random_tree, split, winner
-
-__all__ = [
-    "BoostCase",
-    "BootstrapCase",
-    "CrossValidationCase",
-    "FitCase",
-    "GiniCase",
-    "GrowCase",
-    "ImportanceCase",
-    "OobCase",
-    "PredictCase",
-    "PredictsCase",
-    "SharesCase",
-    "SplitCase",
-    "SumCase",
-    "Table",
-    "TuningCase",
-    "VoteCase",
-    "boost_cases",
-    "copies",
-    "difference_on_repeating",
-    "error_by_size",
-    "gini_cases",
-    "graded",
-    "importance_cases",
-    "leaf",
-    "mirrored_cases",
-    "never_unlucky",
-    "nodes",
-    "odd_count",
-    "one_useful",
-    "oob_cases",
-    "place",
-    "random_tree",
-    "regions",
-    "rule",
-    "seed_ignored",
-    "shipped",
-    "split",
-    "split_cases",
-    "statistics",
-    "sum_cases",
-    "two_kinds",
-    "unfair_row",
-    "useless_cases",
-    "winner",
-    "your_forest",
-    "your_votes",
-]
 
 rule = pytest.mark.rule
 """Marks a test with the rule in course.toml that it is about."""

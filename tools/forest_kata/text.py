@@ -1,6 +1,4 @@
-"""Turns the bytes of somebody's file into text, and keeps it text in a spreadsheet."""
-
-import re
+"""Turns the bytes of somebody's file into text."""
 
 import chardet
 
@@ -14,8 +12,3 @@ def decode(data: bytes) -> str:
         data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, no_match_encoding="utf-8"
     )
     return data.decode(found["encoding"] or "utf-8", errors="replace")
-
-
-def as_cell(text: str) -> str:
-    """So that no spreadsheet runs it as a formula, even one that splits at semicolons."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+@-]\s*\S)", r"\1'", text)

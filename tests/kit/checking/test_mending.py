@@ -9,7 +9,7 @@ from forest_kata.runner.client import start_workers
 from forest_kata.runner.finding import assemble
 from forest_kata.runner.source import Source
 from handins import RIGHT, TIE_BUG, changed, notebook
-from variants import judged, sandbox, write_kata
+from variants import edited, judged, sandbox, write_kata
 
 STRICT_PREDICT = ('<= tree["threshold"]', '< tree["threshold"]')
 ONE_LEVEL_DEEP = ("depth >= max_depth", "depth > max_depth")
@@ -104,6 +104,25 @@ def test_a_helper_may_rename_max_features():
     code = changed((ALL_COLUMNS, "    features = draw(X.shape[1], max_features, rng)\n"))
     [(name, line)] = found(code + OWN_DRAW)
     assert (name, "np.random.choice" in line) == ("rng_not_used", True)
+
+
+def test_a_loop_counter_gets_in_nobodys_way(tmp_path):
+    walk = (
+        "def predict_tree(tree, x):\n    while side := _step(tree, x):\n        tree = tree[side]\n"
+    )
+    step = """def _step(tree, x):
+    if "value" not in tree:
+        return "left" if x[tree["feature"]] < tree["threshold"] else "right"
+"""
+    write_kata(tmp_path, predict_tree=f"{walk}    return tree['value']\n{step}")
+    [bug] = judged(tmp_path, only="predict").bugs
+    assert bug.place.line == 7
+
+
+def test_a_wrong_function_of_one_short_line_is_not_unwritten(tmp_path):
+    short = edited("bagging", "rng.integers(n, size=n)", "rng.choice(n, n, replace=False)")
+    [bug] = judged(write_kata(tmp_path, bagging=short), only="bagging").bugs
+    assert (bug.function, bug.unwritten, bug.rules) == ("bootstrap", False, ("bootstrap",))
 
 
 def test_mending_never_writes_missing_work():

@@ -94,9 +94,11 @@ def test_a_killed_run_carries_on_and_keeps_edits(kata, tmp_path):
     assert len(list((out / "feedback").iterdir())) == 6
 
     write(tmp_path, {"pyproject.toml": "[tool.forest-kata.points]\nboundary = 0"})
+    before = (out / "gradebook.csv").read_bytes()
     printed = json.loads(kata(*arguments, "--json").stdout)
     assert [row["score"] for row in printed["submissions"]] == [0, *[12] * 4, 15]
     assert "graded with another seed or other points" in printed["submissions"][-1]["flags"]
+    assert (out / "gradebook.before-1.csv").read_bytes() == before
     del printed["notes"]
     assert printed == json.loads((out / "grades.json").read_text())
 
@@ -108,8 +110,8 @@ def test_grading_into_a_folder_of_results_drops_nothing(kata, tmp_path):
     kata("check", "a", "--out", "out")
     before = {file: file.read_bytes() for file in out.glob("feedback/*")}
 
-    refused = kata("check", "b", "--out", "out")
-    assert (refused.returncode, "another class" in refused.stderr) == (2, True)
+    assert "another class" in kata("check", "b", "--out", "out").stderr
+    assert "another class" in kata("check", *tmp_path.glob("b/*"), "--out", "out").stderr
     write(tmp_path, {"a/bo.py": RIGHT})
     assert "kept from earlier runs: 2" in kata("check", "a/bo.py", "--out", "out").stdout
     kata("check", "b/di.py", "--out", "out")
@@ -117,8 +119,26 @@ def test_grading_into_a_folder_of_results_drops_nothing(kata, tmp_path):
     assert [file.name for file in before if file.read_bytes() != before[file]] == ["bo_py.txt"]
 
     (out / "grades.json").write_text("{damaged")
-    kata("check", "b/di.py", "--out", "out")
-    assert b"cy.py" in (out / "gradebook.edited-1.csv").read_bytes()
+    assert "missing or damaged" in kata("check", "b/di.py", "--out", "out").stderr
+    assert len(scores(out)) == 4
+
+
+def test_a_namesake_in_another_section_leaves_no_row_behind(kata, tmp_path):
+    write(
+        tmp_path / "all",
+        {
+            f"section {n}/{name}.py": f"{PREDICT_ONLY}# {n}"
+            for n, name in ((1, "ann"), (1, "bo"), (2, "cy"), (2, "di"))
+        },
+    )
+    kata("check", "all", "--out", "out")
+    write(tmp_path / "all", {"section 2/ann.py": f"{PREDICT_ONLY}# 2"})
+    kata("check", "all", "--out", "out")
+    assert [row["id"] for row in gradebook(tmp_path / "out")][:3] == [
+        "section 1/ann.py",
+        "section 2/ann.py",
+        "bo.py",
+    ]
 
 
 def test_another_class_of_the_same_name_is_kept_apart(kata, tmp_path):

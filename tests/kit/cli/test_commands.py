@@ -179,3 +179,13 @@ def test_commands_that_run_no_tests_import_nothing_heavy(workspace):
         "print({'numpy', 'pytest', 'rich', 'psutil'} & set(sys.modules))"
     )
     assert python(workspace, "-c", script).stdout.endswith("set()\n")
+
+
+def test_the_next_commands_can_be_run_as_printed(kata, tmp_path):
+    write_kata(tmp_path, predict_tree="def predict_tree(tree, x):\n    return 1\n")
+    one = kata("check", "kata", "--unconfined", "--stage", "predict").stdout
+    assert "hint kata --unconfined" in " ".join(one.split())
+    assert (
+        "hint"
+        not in kata("check", "kata/predict_tree.py", "kata/grow.py", "--stage", "predict").stdout
+    )

@@ -9,7 +9,10 @@ import zipfile
 
 import pytest
 
+from forest_kata.grading.settings import settings_from
+from forest_kata.ui.gradescope import gradescope_results
 from handins import TIE_BUG, changed, write
+from variants import edited, judged, write_kata
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the scripts are for Gradescope's Linux")
@@ -47,3 +50,11 @@ def test_another_file_is_not_overwritten(kata, tmp_path):
     write(tmp_path, {"submissions.zip": "students' work"})
     assert kata("gradescope", "submissions.zip").returncode == 2
     assert (tmp_path / "submissions.zip").read_text() == "students' work"
+
+
+def test_without_edit_hints_no_edit_is_shown_before_the_marks(tmp_path):
+    slip = edited("predict_tree", "<= tree", "< tree")
+    report = judged(write_kata(tmp_path, predict_tree=slip), only="predict")
+    settings = settings_from({"edit-hints": False})
+    for hidden in (False, True):
+        assert ("Mended" in str(gradescope_results(report, settings, hidden))) == hidden

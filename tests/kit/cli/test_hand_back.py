@@ -47,6 +47,7 @@ def test_the_round_trip(kata, tmp_path, platform):
     assert found == {number: mark for number, mark in marks.items() if number not in unsettled}
     assert ("--match" in first.stdout) == (platform in (Canvas, Brightspace))
     assert "Left as they were" in first.stdout
+    assert ("late-penalty cannot reach" in first.stdout) == (platform is Moodle)
 
     if platform in SETTLED:
         matches, id = SETTLED[platform]
@@ -93,6 +94,7 @@ def test_adjustments_last(kata, tmp_path):
         "1002": ("15", "15", False),
     }
     assert not (out / "upload/grades.csv").exists()  # its marks would be out of date
+    assert list(Canvas.feedback((out / "upload/feedback.changed-1.zip").read_bytes())) == [1000]
     alone = f"all/{Canvas.file(TWINS[0])}"
     assert rerun(alone)["1000"] == ("40", "100", True)
     assert rerun(alone, "1000,90,Seen again.")["1000"] == ("90", "100", False)
@@ -120,10 +122,8 @@ def test_a_regrade_keeps_what_was_changed_on_the_platform(kata, tmp_path):
     write(out, {"overrides.csv": "id,score,notes\nu1001,50,Agreed."})
 
     again = kata("check", "all (1).zip", "--gradebook=export.csv")
-    assert ("with seed 7" in again.stdout, "changed on the platform" in again.stdout) == (
-        True,
-        True,
-    )
+    assert "with seed 7" in again.stdout
+    assert "changed on the platform" in again.stdout
     filled = (out / "upload/grades.csv").read_bytes()
     assert Blackboard.marks(filled) == {1000: 19.5, 1001: 10, 1004: 3}
     assert Blackboard.feedback(filled)[1001].endswith(b"</pre>Appeal upheld.")

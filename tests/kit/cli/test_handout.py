@@ -55,10 +55,8 @@ def test_it_holds_and_prints_no_solution(handout):
 def test_it_shows_the_mark_that_the_grader_gives(kata, tmp_path, handout):
     write_kata(handout, grow=edited("grow", *TIE_BUG))
     hints = [run(handout, "hint").stdout for _ in range(4)]
-    assert (
-        "Hint 3/3" in hints[-1],
-        "reversed(features), key=lambda j: splits[j][1])\n+" in hints[-1],
-    ) == (True, False)
+    assert "Hint 3/3" in hints[-1]
+    assert "reversed(features), key=lambda j: splits[j][1])\n+" not in hints[-1]
     assert re.search(r"96 +of 110", run(handout, "check").stdout)
 
     assert run(handout, "reset", "predict_tree").returncode == 0

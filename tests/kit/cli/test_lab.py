@@ -150,6 +150,16 @@ def test_it_runs_the_learners_own_code(lab, measure, tmp_path):
     assert own["forest"] != measure("--trees=10")["forest"]
 
 
+def test_the_stages_are_run_again_only_for_other_code(lab, tmp_path, monkeypatch):
+    grow = solved_workspace(tmp_path) / "kata" / "grow.py"
+    assert lab("--trees=1")[0] == 0
+    with monkeypatch.context() as patch:
+        patch.delattr("forest_kata.checking.stage.run_stages")
+        assert lab("--trees=1")[0] == 0
+    grow.write_text(grow.read_text().replace(SUBSETS, "if False:"))
+    assert "Pass stage 6" in lab("--trees=1")[1]
+
+
 def test_a_grow_that_ignores_max_features_gets_no_statistics(lab, tmp_path):
     solved_workspace(tmp_path, SUBSETS, "if False:")
     status, screen = lab()

@@ -11,9 +11,11 @@ import pyte
 import pytest
 
 from forest_kata.cli.live.keyboard import windows_keyboard
+from forest_kata.cli.live.saves import SMALL_BYTES, Saves
+from forest_kata.cli.target import one_target
 from forest_kata.course.paths import KIT
 from forest_kata.course.stubs import solution_text
-from handins import notebook
+from handins import notebook, write
 from variants import edited, write_kata
 
 RIGHT = solution_text("predict_tree")
@@ -202,3 +204,11 @@ def test_the_keyboard_on_windows(monkeypatch):
     with windows_keyboard() as read:
         assert [key for key in read(0) if key.isascii()] == ["h", "up", "down", "h", "q"]
         assert read(0) == []
+
+
+def test_a_save_is_seen_in_a_folder_within_and_in_a_large_notebook(tmp_path):
+    write(tmp_path, {"src/mine.py": RIGHT, "big.ipynb": notebook("#" * SMALL_BYTES)})
+    saves = Saves(tmp_path, one_target(tmp_path).solution)
+    write(tmp_path, {"src/mine.py": RIGHT + "#", "big.ipynb": notebook("#" * 2 * SMALL_BYTES)})
+    assert saves.changed() == {"mine", "big"}
+    assert saves.changed() == set()

@@ -10,7 +10,7 @@ from forest_kata.course.paths import PACKAGE, SOLUTIONS, STAGE_TESTS
 from forest_kata.course.stages import RULES, STAGES
 from forest_kata.exercises.common.known_bugs import known_bugs
 from forest_kata.exercises.common.observe import observe
-from forest_kata.exercises.common.rivals import UNTELLING, Lineup, answer
+from forest_kata.exercises.common.rivals import NO_NAME, Lineup, answer
 from forest_kata.runner.executor import Executor
 from forest_kata.runner.finding import read_solution
 from forest_kata.runner.program import Program
@@ -44,7 +44,7 @@ def test_the_probes_tell_every_two_bugs_apart(lineup):
         for one in signatures:
             names.setdefault(one, set()).add(name)
     assert [alike for alike in names.values() if len(alike) > 1] == []
-    assert set(lineup.rivals) <= {UNTELLING, *known_bugs()}
+    assert set(lineup.rivals) <= {NO_NAME, *known_bugs()}
 
 
 def test_every_bug_can_be_named_and_leads_to_hints():

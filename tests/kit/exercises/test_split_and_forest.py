@@ -76,9 +76,10 @@ def test_split_is_open_from_the_start_and_offered_after_stage_three(kata, worksp
 
 def test_grow_may_use_their_split_and_its_bug_is_found_there(tmp_path):
     grow = edited("grow", *OWN_SPLIT)
-    assert judged(write_kata(tmp_path, grow=grow, split=edited("split"))).complete
+    write_kata(tmp_path, grow=grow, split=edited("split"))
+    assert judged(tmp_path, only="generated")["generated"].status == "passed"
     write_kata(tmp_path, grow=grow, split=edited("split", "y[x > threshold]", "y[x < threshold]"))
-    [bug] = judged(tmp_path).bugs_due
+    [bug] = judged(tmp_path, only="grow").bugs_due
     assert (bug.function, bug.place.file.endswith("split.py")) == ("grow", True)
 
 

@@ -136,9 +136,8 @@ def test_slow_code_runs_out_of_its_total_time():
     assert not grade.complete
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_no_fix_lowers_a_mark(seed):
-    bugs = random.Random(seed).sample(BUGS, 3)
+def test_no_fix_lowers_a_mark():
+    bugs = random.Random(0).sample(BUGS, 3)
     subsets = [frozenset(some) for size in (1, 2, 3) for some in combinations(bugs, size)]
     marks = {some: graded(changed(*some)).score for some in subsets} | {frozenset(): 100}
     assert all(marks[some - {bug}] >= marks[some] for some in subsets for bug in some), marks

@@ -9,14 +9,13 @@ import pytest
 from forest_kata.course.paths import KIT
 from forest_kata.errors import KataError
 from forest_kata.grading.adjustments import Override, read_overrides
-from forest_kata.grading.examine import NoVerdict
 from forest_kata.grading.folder import ResultsFolder
 from forest_kata.grading.grade import grade_of
 from forest_kata.grading.intake.layouts import read_class
-from forest_kata.grading.intake.submissions import Person
+from forest_kata.grading.intake.submissions import NoVerdict, Person
 from forest_kata.grading.settings import settings_from
 from forest_kata.grading.upload.feedback_zip import feedback_zip
-from forest_kata.grading.upload.filling import filled, marks_for
+from forest_kata.grading.upload.filling import marks_for, sheet_csv
 from forest_kata.grading.upload.matching import match
 from forest_kata.grading.upload.record import SheetRecord
 from forest_kata.grading.upload.sheets import Sheet, read_sheet
@@ -42,7 +41,7 @@ def grade(student, id, platform="", score=50):
 def fill(folder, export, grades, column=None, out_of=None):
     sheet = read_sheet(write(folder, {"e.csv": export}) / "e.csv", column, out_of)
     found = match(grades, sheet, {}).grades
-    return filled(sheet, found, marks_for(sheet, found), {"": "Well done."})
+    return sheet_csv(sheet, found, marks_for(sheet, found), {"": "Well done."})
 
 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
@@ -92,10 +91,8 @@ def test_an_unclear_column_lists_the_options(tmp_path):
 
 
 def test_a_sheet_without_a_maximum_needs_one(tmp_path):
-    export, zoe = (
-        "Student,ID,Section,Forest (8)\nÖz,1000,A,",
-        grade("öz", "1000", "Canvas", 100 / 3),
-    )
+    export = "Student,ID,Section,Forest (8)\nÖz,1000,A,"
+    zoe = grade("öz", "1000", "Canvas", 100 / 3)
     with pytest.raises(KataError, match="--out-of"):
         fill(tmp_path, export, [zoe])
     assert rows_in(fill(tmp_path, export, [zoe], out_of=10))[1][3] == "3.33"

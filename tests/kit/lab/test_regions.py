@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from forest_kata.lab.datasets import Source, divided, shipped
+from forest_kata.lab.datasets import SourceColumn, divided, shipped
 from forest_kata.lab.forest import grow_forest
 from forest_kata.lab.importance import Shuffles
 from forest_kata.lab.regions import regions, small_plane
@@ -59,7 +59,7 @@ def test_one_feature_has_no_picture():
 def test_a_text_columns_features_are_shuffled_as_one():
     colour = np.arange(550) % 3
     X = np.column_stack([np.eye(3)[colour], np.arange(550)])
-    sources = (*[Source(0, "colour", True)] * 3, Source(1, "size"))
+    sources = (*[SourceColumn(0, "colour", True)] * 3, SourceColumn(1, "size"))
     shuffles = Shuffles(replace(divided("made up", X, colour > 0), sources=sources), seed=0)
     shuffles.add([split(1, 0.5, split(2, 0.5, leaf(0), leaf(1)), leaf(1))])
     # Two rows in three are of class 1, so two random rows differ 4 times in 9.

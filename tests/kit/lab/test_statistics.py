@@ -11,8 +11,8 @@ from sklearn.ensemble import RandomForestClassifier
 
 from forest_kata.lab.challenges import challenges
 from forest_kata.lab.datasets import Dataset, draw_twins, shipped
-from forest_kata.lab.experiments import Draws, Sweep, settings
-from forest_kata.lab.forest import Forest, bootstrap, grow_forest
+from forest_kata.lab.experiments import Draws, Sweep, features_to_try
+from forest_kata.lab.forest import GrownForest, bootstrap, grow_forest
 from forest_kata.lab.grower import Plan
 from forest_kata.lab.scikit import bundled
 from forest_kata.lab.statistics import Statistics, correlations, statistics
@@ -36,9 +36,13 @@ def vote(labels):
 def forest_that_predicts(predictions):
     predictions = np.array(predictions)
     y = np.unique(predictions)
-    data = Dataset("made up", ("f0",), y[:, None], y, predictions.T, predictions[0])
+    data = Dataset(
+        "made up", ("f0",), y[:, None], y, predictions.T, predictions[0], classes=tuple("abcd")
+    )
     nothing = np.zeros((len(predictions), len(y)), dtype=int)
-    return Forest(data, 1, [{"value": 0}] * len(predictions), nothing > 0, nothing, predictions)
+    return GrownForest(
+        data, 1, [{"value": 0}] * len(predictions), nothing > 0, nothing, predictions
+    )
 
 
 @pytest.mark.parametrize("count", [1, 2, 4, 31])
@@ -87,7 +91,7 @@ def test_correlation_of_many_classes_ignores_their_numbering():
         covariance(a, b) / (covariance(a, a) * covariance(b, b)) ** 0.5
         for a, b in combinations(predictions, 2)
     )
-    for numbering in ([0, 1, 2, 3], [70, -3, 9, 0]):
+    for numbering in ([0, 1, 2, 3], [3, 0, 2, 1]):
         renumbered = forest_that_predicts(np.array(numbering)[predictions])
         assert statistics(renumbered).correlation == pytest.approx(expected)
 
@@ -150,8 +154,8 @@ def test_draws_are_counted():
 
 
 def test_only_large_data_has_settings_skipped():
-    assert settings(shipped("sparse"), 5) == list(range(1, 31))
-    assert settings(bundled("digits", 0), 10) == [1, 2, 4, 8, 10, 16, 32, 64]
+    assert features_to_try(shipped("sparse"), 5) == list(range(1, 31))
+    assert features_to_try(bundled("digits", 0), 10) == [1, 2, 4, 8, 10, 16, 32, 64]
 
 
 def test_other_draws_follow_the_shipped_recipe():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from forest_kata.errors import KataError
-from forest_kata.lab.tables import read_table, spreadsheet
+from forest_kata.lab.tables import read_table, reading
 from forest_kata.text import decode
 
 ROWS = [(f"{n * 37 % 41 / 4:.2f}", f"{900 + n * 13 % 40 * 9}", "ab"[n % 2]) for n in range(40)]
@@ -126,6 +126,7 @@ def test_rows_without_a_label_are_counted_and_left_out(read):
         ("", "kind", "has no table"),
         (b"PK\3\4\24\0\0\0\10\0\xb7\x91", "kind", "CSV UTF-8"),
         (with_target(["はい、", "いえ、"] * 20).encode("shift_jis"), "kind", "CSV UTF-8"),
+        (with_target(["берёза", "сосна"] * 20).encode("cp1251"), "kind", "CSV UTF-8"),
         (CLEAN.replace("9.25", '"9.25') + CLEAN * 400, "kind", "stray quote"),
         ("height,mass,kind\n", "kind", "needs 20 rows"),
         (CLEAN, "a", "no column named 'a'.*height, mass, kind"),
@@ -136,8 +137,8 @@ def test_rows_without_a_label_are_counted_and_left_out(read):
         (HEADERLESS.replace("a", "0").replace("b", "1"), "0", "no row of column names"),
         ("red,big,yes\nred,small,no\nblue,big,yes\n" * 9, "yes", "no row of column names"),
         ("".join(f"{n % 7},{'ab'[n // 15]}\n" for n in range(30)), "a", "no row of column names"),
-        ("x,kind\n" + "1,a\n" * (spreadsheet.MAX_ROWS + 1), "kind", "too large"),
-        ("x," * spreadsheet.MAX_COLUMNS + "kind\n", "kind", "too large"),
+        ("x,kind\n" + "1,a\n" * (reading.MAX_ROWS + 1), "kind", "too large"),
+        ("x," * reading.MAX_COLUMNS + "kind\n", "kind", "too large"),
     ],
     ids=lambda value: str(value)[-20:],
 )

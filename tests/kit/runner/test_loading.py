@@ -62,6 +62,8 @@ def test_what_stands_beside_a_function_does_no_harm(other):
         "X = __import__('os')._exit(1)\nclass N:\n    def __init__(s, X): s.X = X\ndef grow(): return N(2).X",
         "def two(): return 2\ngrow = two",
         "def grow(X: Nowhere = 2): return X",
+        "class Node:\n    left: Node | None\n    def two(s) -> Node: return 2\ndef grow(): return Node().two()",
+        "from dataclasses import InitVar, dataclass\n@dataclass\nclass N:\n    n: InitVar[int]\n    def __post_init__(s, n): s.two = n\ndef grow(): return N(2).two",
         "n = 3\ndef grow():\n    return (5\n    %n)",
         "%run -i kata/given.py\ndef grow(): return majority([2])",
         "from kata import given\ndef grow(): return given.majority([2])",

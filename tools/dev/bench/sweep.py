@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from forest_kata.cli.growing import growing
-from forest_kata.cli.target import workers
+from forest_kata.cli.workers import workers
 from forest_kata.course.paths import GIVEN, SOLUTIONS
 from forest_kata.lab.datasets import shipped
 from forest_kata.lab.experiments import sweep
@@ -94,10 +94,8 @@ def _floor_seconds() -> float:
         nonlocal spent
         start, answers = time.perf_counter(), list[Any]()
         for call in calls:
-            function, arguments = (
-                executor.loader.function(call.function),
-                [*call.arguments.values()],
-            )
+            function = executor.loader.function(call.function)
+            arguments = [*call.arguments.values()]
             if call.each_row:
                 answers.append([function(arguments[0], row) for row in arguments[1]])
             else:

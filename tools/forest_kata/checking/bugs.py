@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from forest_kata.checking.mending.claims import with_more
+from forest_kata.checking.mending.edits_as_bugs import with_more
 from forest_kata.checking.mending.proof import Proof, mend
 from forest_kata.checking.report import Bug, Report
 from forest_kata.checking.stage import run_stage

@@ -8,8 +8,8 @@ from forest_kata.course.paths import STAGE_TESTS
 from forest_kata.course.stage_files import edited_stage_files
 from forest_kata.course.stages import EXERCISE_OF, HELPERS
 from forest_kata.runner.solution import KIT_GIVEN, Solution, meaning
-from forest_kata.runner.source import Place, Source
-from forest_kata.runner.statements import Definition, Statement, is_remark
+from forest_kata.runner.source import Source
+from forest_kata.runner.statements import Definition, Statement, is_docstring
 
 PLACES_SHOWN = 3
 _FOR_THE_KIT = re.compile(r"^(check|hint)\(|forest_kata")  # the cells of its own notebook
@@ -18,11 +18,12 @@ _FOR_THE_KIT = re.compile(r"^(check|hint)\(|forest_kata")  # the cells of its ow
 def notes_on(solution: Solution) -> list[str]:
     notes = []
     sources = {solution.source_of(f) for f in solution.written if f in solution.homes}
-    passed_over = [place for s in sorted(sources, key=lambda s: s.path) for place in _unneeded(s)]
-    if places := list(dict.fromkeys(passed_over)):
-        short = (place._replace(file=PurePath(place.file).name) for place in places[:PLACES_SHOWN])
-        more = f" and {len(places) - PLACES_SHOWN} more" if places[PLACES_SHOWN:] else ""
-        notes.append(f"Not run, as no function needs it: {'; '.join(map(str, short))}{more}.")
+    unrun = [(s, line) for s in sorted(sources, key=lambda s: s.path) for line in _unneeded(s)]
+    if unrun:
+        places = (source.place(line) for source, line in unrun[:PLACES_SHOWN])
+        short = dict.fromkeys(str(p._replace(file=PurePath(p.file).name)) for p in places)
+        more = f" and {len(unrun) - PLACES_SHOWN} more" if unrun[PLACES_SHOWN:] else ""
+        notes.append(f"Not run, as no function needs it: {'; '.join(short)}{more}.")
     if edited := _edited_helpers(solution):
         notes.append(f"The kit's own {' and '.join(edited)} is used. Your given.py has another.")
     return notes
@@ -41,11 +42,11 @@ def stage_file_notes(workspace: Path | None) -> list[str]:
     return notes
 
 
-def _unneeded(source: Source) -> list[Place]:
+def _unneeded(source: Source) -> list[int]:
     outline = source.outline
     loose = [statement for statement in outline.statements if _does_something(statement)]
-    needed = outline.needed([*outline.functions, *EXERCISE_OF]) if loose else []
-    return [source.place(statement.first) for statement in loose if statement not in needed]
+    needed = set(outline.needed([*outline.functions, *EXERCISE_OF]) if loose else [])
+    return sorted({statement.first for statement in loose if statement not in needed})
 
 
 def _does_something(statement: Statement) -> bool:
@@ -55,7 +56,7 @@ def _does_something(statement: Statement) -> bool:
     return not (
         statement.is_import
         or isinstance(node, Definition)
-        or is_remark(node)
+        or is_docstring(node)
         or is_main
         or (node is not None and _FOR_THE_KIT.search(ast.unparse(node)))
         or is_constant

@@ -5,12 +5,13 @@ from typing import Literal
 
 from forest_kata.course.paths import GIVEN
 from forest_kata.course.stages import CORE, STAGES, STANDING_ALONE
-from forest_kata.exercises.common.case import Failure, Table, plural
+from forest_kata.exercises.common.case import Failure, TextTable
 from forest_kata.exercises.common.known_bugs import KnownBug
 from forest_kata.lab.regions import Regions
 from forest_kata.lab.statistics import Statistics
 from forest_kata.runner.solution import Solution, kit_source
 from forest_kata.runner.source import Place
+from forest_kata.wording import plural
 
 Status = Literal["passed", "failed", "not_started", "locked", "waiting"]
 """A stage is "waiting" only in a report on a check that is still running."""
@@ -23,7 +24,7 @@ class StageResult:
     failures: tuple[Failure, ...] = ()
     statistics: tuple[Statistics, ...] = ()
     regions: Regions | None = None
-    findings: tuple[Table, ...] = ()
+    findings: tuple[TextTable, ...] = ()
     """What a passing stage has measured for the learner to see."""
 
 

@@ -17,11 +17,19 @@ from forest_kata.course.stages import RULES, Stage
 from forest_kata.errors import KataError
 from forest_kata.exercises.common.case import Failure, PlainCase
 from forest_kata.exercises.common.yours import Yours
+from forest_kata.lab.regions import regions
 from forest_kata.runner.calls import Call, Cancelled, Reply
 from forest_kata.runner.program import Program
 
 _ENVIRONMENT = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+# Named on the command line, since from pytest.ini they would be loaded first and removed again.
+_UNUSED_PLUGINS = (
+    "terminal terminalprogress capture cacheprovider stepwise logging warnings faulthandler "
+    "unraisableexception threadexception debugging junitxml doctest unittest pastebin legacypath "
+    "setuponly setupplan subtests reports recwarn"
+)
 _ARGUMENTS = [
+    *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()),
     *("-c", str(Path(__file__).with_name("pytest.ini"))),
     *(f"--rootdir={STAGE_TESTS}", f"--confcutdir={STAGE_TESTS}"),
     # By module name, since pytest takes a [ in a path for the start of a test's parameters.
@@ -51,7 +59,7 @@ def run_stages(
         status: Status = "not_started" if failure.not_started else "failed"
         return [StageResult(stages[0].id, status, (failure,))]
     stages = list(takewhile(lambda stage: not _absence(stage, program), stages))
-    reporter = _Reporter(stages, program, seed, skip)
+    reporter = _Reporter(stages, program, seed, skip, showcases)
     options = [] if to_the_end else ["--exitfirst"]
     options += [] if showcases else ["-m", "not showcase"]
     with patch.dict(os.environ, _ENVIRONMENT):
@@ -119,9 +127,14 @@ class YoursPlugin:
 
 class _Reporter(YoursPlugin):
     def __init__(
-        self, stages: Sequence[Stage], program: Program, seed: int, skip: Collection[str]
+        self,
+        stages: Sequence[Stage],
+        program: Program,
+        seed: int,
+        skip: Collection[str],
+        showcases: bool,
     ) -> None:
-        self._program, self._seed, self._skip = program, seed, skip
+        self._program, self._seed, self._skip, self._showcases = program, seed, skip, showcases
         self._stage_of = {stage.tests.name: stage for stage in stages}
         self.results: list[StageResult] = []
         self._failure: Failure | None = None
@@ -166,11 +179,11 @@ class _Reporter(YoursPlugin):
         elif report.failed:
             self.pytest_collectreport(report)
         elif report.passed and report.when == "call" and not result.failures:
-            self._has_passes = True
+            self._has_passes, picture = True, self._showcases and self.latest.picture
             self.results[-1] = replace(
                 result,
                 statistics=(*result.statistics, *self.latest.statistics),
-                regions=self.latest.regions or result.regions,
+                regions=regions(*picture) if picture else result.regions,
                 findings=(*result.findings, *self.latest.findings),
             )
         self._failure = None

@@ -33,7 +33,7 @@ def with_unmended(bugs: list[Bug], failures: Sequence[Failure], program: Program
 def _bug_behind(failure: Failure, program: Program, earlier: list[Bug]) -> Bug:
     function, mending = failure.function, mending_for(failure)
     is_missing = failure.not_started or bool(program.why_not_callable(function))
-    is_missing = is_missing or not Code(program.solution, function).is_begun(mending.subject)
+    is_missing = is_missing or not Code(program.solution, function).is_begun(mending)
     if is_missing and mending.not_begun:
         name: str | None = mending.not_begun
     elif failure.not_started or (failure.crash and not all(bug.explained for bug in earlier)):

@@ -1,6 +1,7 @@
 """The command line. Each command is the module of its name, with `add_options` and `run`.
 
-A command's module imports nothing heavy at its top, so that --help is instant.
+Only the chosen command's module is imported. Those that run code import the checker late, so that
+a worker can start meanwhile.
 """
 
 import gc

@@ -62,4 +62,5 @@ def run(options: Namespace) -> int:
         from forest_kata.cli.check_class import check_class
 
         return check_class(download, options)
-    return check_one(target_in(download.submissions[0], options.paths), options, download.note)
+    target = target_in(download.submissions[0], options.paths, options.unconfined, options.layout)
+    return check_one(target, options, download.note)

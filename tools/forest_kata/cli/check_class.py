@@ -1,45 +1,37 @@
 """`check` on a class: submissions become reports, reports grades, and grades files."""
 
 import json
+import sys
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from forest_kata.checking.notes import stage_file_notes
+from forest_kata.cli.hand_back import Files, add_uploads
 from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
-from forest_kata.grading.adjustments import person_with, read_overrides
+from forest_kata.grading.adjustments import lateness_notes, person_with, read_overrides
 from forest_kata.grading.batch import examine_all
-from forest_kata.grading.folder import (
-    FEEDBACK_ZIP,
-    FILLED_SHEET,
-    GRADEBOOK,
-    JSON,
-    ResultsFolder,
-    choose_folder,
-    work_digest,
-)
+from forest_kata.grading.folder import GRADEBOOK, JSON, ResultsFolder
 from forest_kata.grading.grade import Grade, grade_of
 from forest_kata.grading.intake.layouts import Download
 from forest_kata.grading.intake.submissions import Submission
-from forest_kata.grading.rows import class_rows
+from forest_kata.grading.rows import class_rows, is_marked_anew
 from forest_kata.grading.settings import find_settings
 from forest_kata.grading.setup import Setup
-from forest_kata.grading.upload.feedback_zip import feedback_zip
-from forest_kata.grading.upload.filling import filled, marks_for
-from forest_kata.grading.upload.matching import match, with_new
+from forest_kata.grading.upload.matching import merged_matches
 from forest_kata.grading.upload.record import SheetRecord
-from forest_kata.grading.upload.sheets import Sheet, read_sheet
+from forest_kata.grading.upload.sheets import read_sheet
+from forest_kata.grading.which_folder import choose_folder
 from forest_kata.runner.client import core_count
 from forest_kata.runner.selftest import choose_sandbox
-from forest_kata.ui.classroom import grading_bar, print_class, print_files
+from forest_kata.ui.classroom import print_class, print_files
 from forest_kata.ui.console import make_console
 from forest_kata.ui.feedback import feedback_file, feedback_text, without_heading
 from forest_kata.ui.gradebook import class_json, gradebook
-from forest_kata.ui.upload import sheet_remarks, zip_remarks
-
-Files = dict[str, bytes | None]
+from forest_kata.ui.progress import progress_bar
+from forest_kata.wording import plural
 
 
 def check_class(download: Download, options: Namespace) -> int:
@@ -51,6 +43,7 @@ def check_class(download: Download, options: Namespace) -> int:
     if not any(submission.sources or submission.unread for submission in submissions):
         raise KataError(f"No Python file or notebook was found in {options.paths[0]}")
     folder = choose_folder(options.paths, options.out, submissions)
+    folder.require_its_rows()
     folder.follow_renames(submissions)
     settings, record = find_settings(Path.cwd(), avoid=options.paths), SheetRecord(folder)
     people = {row.person for row in folder.earlier} | {p for s in submissions for p in s.people}
@@ -59,12 +52,13 @@ def check_class(download: Download, options: Namespace) -> int:
     if options.gradebook:
         sheet = read_sheet(options.gradebook, options.column or record.column, options.out_of)
         given = {person_with(ours, people, "--match").id: theirs for ours, theirs in options.match}
-        record.matches = with_new(record.matches, given, sheet, folder.earlier)
+        record.matches = merged_matches(record.matches, given, sheet, folder.earlier)
     private, megabytes = [*options.paths, folder.path], settings.limits.megabytes
+    folder.open_for(options.paths)  # now, since only a folder that exists can be hidden
     seed = folder.seed if options.seed is None else options.seed
     setup = Setup(settings, seed, choose_sandbox(private, megabytes, options.unconfined))
 
-    works = [work_digest(submission) for submission in submissions]
+    works = [submission.digest for submission in submissions]
     done = {work: saved for work in works if (saved := folder.recall(setup.digest + work))}
     reused = sum(len(s.people) for s, work in zip(submissions, works, strict=True) if work in done)
     if waiting := {w: s for w, s in zip(works, submissions, strict=True) if w not in done}:
@@ -75,12 +69,23 @@ def check_class(download: Download, options: Namespace) -> int:
     whole = class_json(everyone, setup)
     feedback, files = _feedback(new, kept, done, folder)
     files |= {JSON: json.dumps(whole).encode(), GRADEBOOK: gradebook(everyone, setup)}
+    notes = [
+        *filter(None, [download.note]),
+        *stage_file_notes(None),
+        *lateness_notes(new, settings),
+    ]
+    if is_marked_anew(new, folder.earlier) and (folder.path / GRADEBOOK).is_file():
+        files = {
+            (name := folder.unused_name(GRADEBOOK, ".before")): (
+                folder.path / GRADEBOOK
+            ).read_bytes()
+        } | files
+        notes.append(f"Marks have changed for the same work. The old ones are in {name}.")
     try:
-        to_settle = _add_uploads(files, everyone, feedback, sheet, record)
+        to_settle = add_uploads(files, everyone, feedback, sheet, record, folder)
     finally:  # the class's results stand, even if the sheet turns out to be the wrong one
         aside, failed = folder.export(files)
 
-    notes = [*filter(None, [download.note]), *stage_file_notes(None)]
     if kept:
         notes.append(f"Rows kept from earlier runs: {len(kept)}.")
     if reused:
@@ -100,19 +105,26 @@ def _grade(
     waiting: dict[str, Submission], folder: ResultsFolder, setup: Setup, jobs: int
 ) -> dict[str, tuple[Grade, str]]:
     """For each piece of work, its grade and feedback. Each is saved as soon as it is known."""
-    console, done = make_console(stderr=True), {}
+    done: dict[str, tuple[Grade, str]] = {}
+    task = f"Grading {plural(len(waiting), 'hand-in')}"
+    proven = {"setup": setup.digest}
+    results = examine_all(waiting, setup, jobs, is_proven=folder.read("proven") == proven)
     try:
-        with grading_bar(console) as bar, closing(examine_all(waiting, setup, jobs)) as results:
-            task = bar.add_task("", total=len(waiting))
+        with progress_bar() as progress, closing(results):
+            progress(task, 0)
             for work, result in results:
                 grade = replace(grade_of(result, setup.settings.rubric), work=work)
                 done[work] = grade, feedback_text(result, setup.settings.rubric)
                 if grade.status != "error":  # the next run tries those again
                     folder.save(setup.digest + work, *done[work])
-                bar.advance(task)
+                progress(task, len(done) / len(waiting))
     except KeyboardInterrupt:
-        console.print(f"{len(done)} of {len(waiting)} are saved. The same command carries on.")
+        print(
+            f"{len(done)} of {len(waiting)} are saved. The same command carries on.",
+            file=sys.stderr,
+        )
         raise
+    folder.store("proven", proven)
     return done
 
 
@@ -121,39 +133,10 @@ def _feedback(
 ) -> tuple[dict[str, str], Files]:
     """Everybody's text, and the files that have to be written."""
     fresh = {row.feedback: feedback_file(row, done[row.work][1]) for row in new}
-    staying = {row.feedback: folder.feedback_of(row) for row in kept} | folder.edited_feedback(
-        fresh
-    )
+    staying = {row.feedback: folder.feedback_of(row) for row in kept}
+    staying |= folder.edited_feedback(fresh)
     before = {row.person: row.adjustment for row in folder.earlier}
     for row in kept:
         if row.adjustment != before[row.person] and staying[row.feedback]:
             fresh[row.feedback] = feedback_file(row, without_heading(staying.pop(row.feedback)))
     return fresh | staying, {name: t.encode() for name, t in fresh.items() if name not in staying}
-
-
-def _add_uploads(
-    files: Files,
-    rows: list[Grade],
-    feedback: dict[str, str],
-    sheet: Sheet | None,
-    record: SheetRecord,
-) -> list[str]:
-    """Returns what is left for a person to settle."""
-    wanted = [row for row in rows if record.matches.get(row.id) != []]
-    texts = {
-        r.upload_as: feedback[r.feedback] for r in wanted if r.upload_as and feedback[r.feedback]
-    }
-    files[FEEDBACK_ZIP] = feedback_zip(texts) if texts else None
-    files[FILLED_SHEET] = None  # an outdated one must not stay where it could be uploaded
-    remarks: list[str] = []
-    if sheet:
-        matching = match(rows, sheet, record.matches)
-        marks = marks_for(sheet, matching.grades)
-        by_hand = record.changed_by_hand(sheet, marks)
-        marks = {row: mark for row, mark in marks.items() if row not in by_hand}
-        files[FILLED_SHEET] = filled(sheet, matching.grades, marks, feedback)
-        remarks += sheet_remarks(sheet, matching, marks, by_hand)
-        record.save()
-    if texts:
-        remarks += zip_remarks([row for row in wanted if row.upload_as not in texts])
-    return remarks

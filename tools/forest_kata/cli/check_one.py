@@ -9,7 +9,7 @@ from rich.text import Text
 
 from forest_kata.checking.check import check, check_for_grading
 from forest_kata.checking.report import Report
-from forest_kata.cli.target import CHECK_WORKERS, workers
+from forest_kata.cli.workers import CHECK_WORKERS, workers
 from forest_kata.course.paths import IS_HANDOUT
 from forest_kata.grading.marks import Rubric
 from forest_kata.grading.settings import find_settings
@@ -48,6 +48,12 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
         print_report(make_console(), report, target, remarks)
     passed = report[options.stage].status == "passed" if options.stage else report.complete
     return 0 if passed else 1
+
+
+def report_on(target: Target, unconfined: bool = False, only: str | None = None) -> Report:
+    with workers(CHECK_WORKERS, target.paths, unconfined) as started:
+        *_, report = check(target.solution, started, only=only)
+    return report
 
 
 def _as_graded(report: Report, started: list[Worker], rubric: Rubric) -> Report:

@@ -9,7 +9,7 @@ from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.course.stubs import starting_text
 from forest_kata.course.workspace import rewrite
 from forest_kata.ui import commands
-from forest_kata.ui.plain import say
+from forest_kata.ui.lines import say
 
 
 def _minutes(text: str) -> float:

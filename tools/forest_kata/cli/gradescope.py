@@ -16,7 +16,7 @@ from forest_kata.grading.setup import Setup
 from forest_kata.publishing.autograder import build_autograder
 from forest_kata.runner.selftest import choose_sandbox
 from forest_kata.ui.gradescope import gradescope_results
-from forest_kata.ui.plain import say
+from forest_kata.ui.lines import say
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -55,8 +55,7 @@ def _grade_upload(root: Path, seed: int, hidden: bool) -> None:
     # The container holds one student's work and nothing else, so it can do without confinement.
     setup = Setup(settings, seed, choose_sandbox([root], settings.limits.megabytes, required=False))
     require_a_pass(examine(reference_submission(settings), setup), settings)
-    results = gradescope_results(
-        examine(read_submission(root / "submission"), setup), settings.rubric, hidden
-    )
+    result = examine(read_submission(root / "submission"), setup)
+    results = gradescope_results(result, settings, hidden)
     write_whole(root / "results" / "results.json", json.dumps(results).encode())
     say(f"Score: {results['score']:g}. Confinement: {setup.sandbox.mechanism}.")

@@ -1,28 +1,43 @@
 """Makes somebody's code ready for experiments, for `lab` and `quiz`."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import Any
 
+from forest_kata.course.paths import STAGE_TESTS
+from forest_kata.course.stage_files import digests
 from forest_kata.course.stages import STAGES, Stage, prerequisites
+from forest_kata.course.state import recall, store
 from forest_kata.errors import KataError
-from forest_kata.exercises.grow.shape import misshapen
+from forest_kata.exercises.common.shape import misshapen
 from forest_kata.lab.grower import Grower
 from forest_kata.runner.calls import Call, Reply
 from forest_kata.runner.client import Worker
 from forest_kata.runner.program import Program
 from forest_kata.runner.solution import Solution
 from forest_kata.ui.progress import progress_bar
+from forest_kata.ui.target import Target
 
 
-def stage_to_pass(solution: Solution, workers: Sequence[Worker]) -> Stage | None:
-    """The first failing stage before the experiment. Wrong trees give plausible statistics."""
-    from forest_kata.checking.stage import run_stages  # pytest: not needed for --solutions
+def stage_to_pass(target: Target, workers: Sequence[Worker]) -> Stage | None:
+    """The first failing stage before the experiment. Wrong trees give plausible statistics.
 
-    stages, program = prerequisites(STAGES["experiment"]), Program(solution, workers)
+    One experiment follows another, so the workspace remembers the last code that passed.
+    """
+    workspace, judged = target.workspace, ascii((target.solution, digests(STAGE_TESTS)))
+    record = {"digest": hashlib.sha256(judged.encode()).hexdigest()}
+    if workspace and recall(workspace, "passed") == record:
+        return None
+    from forest_kata.checking.stage import run_stages  # pytest is slow to import
+
+    stages, program = prerequisites(STAGES["experiment"]), Program(target.solution, workers)
     passed = [result.id for result in run_stages(stages, program, 0) if not result.failures]
+    if workspace and len(passed) == len(stages):
+        with suppress(OSError):
+            store(workspace, "passed", record)
     return next((stage for stage in stages if stage.id not in passed), None)
 
 

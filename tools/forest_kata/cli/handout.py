@@ -3,6 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from forest_kata.grading.settings import find_settings
+from forest_kata.publishing.handout import make_handout
+from forest_kata.publishing.notebook import notebook_file
+from forest_kata.ui.lines import say
+from forest_kata.ui.rubric import rubric_text
+
 
 def add_options(command: ArgumentParser) -> None:
     add = command.add_argument
@@ -12,11 +18,6 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from forest_kata.grading.settings import find_settings
-    from forest_kata.publishing.handout import make_handout
-    from forest_kata.publishing.notebook import notebook_file
-    from forest_kata.ui.plain import say
-    from forest_kata.ui.rubric import rubric_text
 
     settings = find_settings(Path.cwd())
     notebook = notebook_file(options.install) if options.notebook or options.install else None

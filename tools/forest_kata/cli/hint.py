@@ -13,23 +13,28 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from forest_kata.cli.target import one_target, report_on
+    from forest_kata.checking.check import check
+    from forest_kata.cli.target import one_target
+    from forest_kata.cli.workers import CHECK_WORKERS, workers
     from forest_kata.course.paths import IS_HANDOUT
     from forest_kata.ui import commands
     from forest_kata.ui.console import make_console
     from forest_kata.ui.hints import next_hints, problem_summary
-    from forest_kata.ui.plain import say
+    from forest_kata.ui.lines import say
 
-    target = one_target(options.path)
-    if (bug := report_on(target, options.unconfined, options.stage).next_bug) is None:
+    target = one_target(options.path, options.unconfined)
+    with workers(CHECK_WORKERS, target.paths, options.unconfined) as started:
+        for report in check(target.solution, started, only=options.stage):
+            if (bug := report.next_bug) in report.bugs:
+                break  # a hint needs none of the bugs behind this one
+    if bug is None:
         say(f"It all passes, so there is nothing to hint at. Next: {commands.kit('quiz')}")
         return 0
     hints, has_more = next_hints(target.workspace or Path.cwd(), bug)
     make_console().print(problem_summary(bug), *hints, sep="\n\n", end="\n\n")
     if has_more:
         stage = ["--stage", options.stage] if options.stage else []
-        unconfined = ["--unconfined"] if options.unconfined else []
-        say(f"For more: {commands.kit('hint', *target.arguments, *stage, *unconfined)}")
+        say(f"For more: {commands.kit('hint', *target.arguments, *stage)}")
     elif not IS_HANDOUT:
         say(f"Still stuck? {commands.kit('solution', bug.function)}")
     return 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from forest_kata.course.workspace import create
 from forest_kata.ui import commands
-from forest_kata.ui.plain import say
+from forest_kata.ui.lines import say
 
 
 def add_options(command: ArgumentParser) -> None:

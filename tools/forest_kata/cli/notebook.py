@@ -7,7 +7,7 @@ from forest_kata.errors import KataError
 from forest_kata.files import write_whole
 from forest_kata.publishing.notebook import NAME, notebook_file
 from forest_kata.ui import commands
-from forest_kata.ui.plain import say
+from forest_kata.ui.lines import say
 
 
 def add_options(command: ArgumentParser) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from rich.console import Console
 
 from forest_kata.cli.growing import growing, stage_to_pass
-from forest_kata.cli.target import own_target, workers
+from forest_kata.cli.target import own_target
+from forest_kata.cli.workers import workers
 from forest_kata.course.paths import require_solutions
 from forest_kata.course.quiz import QUESTIONS, Option, Question, answers, record, unanswered
 from forest_kata.course.stages import Stage
@@ -71,7 +72,7 @@ def _ask(console: Console, question: Question) -> Option | None:
 def _measure(question: Question, target: Target) -> tuple[Measurement, Stage | None]:
     """With the reference if the learner's code still has a stage to pass, which is returned."""
     with workers(core_count()) as started:
-        if unpassed := stage_to_pass(target.solution, started):
+        if unpassed := stage_to_pass(target, started):
             require_solutions(f"measure this until you have passed stage {unpassed.number}")
             target = own_target(solutions=True)
             for worker in started:

@@ -9,7 +9,7 @@ from forest_kata.course.state import store
 from forest_kata.course.stubs import stub_text
 from forest_kata.course.workspace import rewrite
 from forest_kata.ui import commands
-from forest_kata.ui.plain import say
+from forest_kata.ui.lines import say
 
 
 def add_options(command: ArgumentParser) -> None:

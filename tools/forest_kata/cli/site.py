@@ -6,8 +6,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from forest_kata.cli.options import whole_number
+from forest_kata.grading.settings import find_settings
+from forest_kata.publishing.site import build_site, is_site
 from forest_kata.ui import commands
-from forest_kata.ui.plain import say
+from forest_kata.ui.lines import say
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -19,8 +21,6 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from forest_kata.grading.settings import find_settings
-    from forest_kata.publishing.site import build_site, is_site
 
     if not (options.serve and is_site(options.folder)):
         say("Building the site. This downloads Python for the browser, and takes a minute.")

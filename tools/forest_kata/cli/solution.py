@@ -11,7 +11,7 @@ from forest_kata.course.stages import CORE, EXERCISE_OF, STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.ui import commands
 from forest_kata.ui.console import make_console
-from forest_kata.ui.plain import say
+from forest_kata.ui.lines import say
 
 if TYPE_CHECKING:
     from forest_kata.checking.report import Report
@@ -27,7 +27,8 @@ def run(options: Namespace) -> int:
     require_solutions("show one")
     exercises = [options.name]
     if not (options.name and options.yes):
-        from forest_kata.cli.target import own_target, report_on
+        from forest_kata.cli.check_one import report_on
+        from forest_kata.cli.target import own_target
 
         report = report_on(own_target())
         exercises = exercises if options.name else _at_hand(report)

@@ -43,6 +43,16 @@ def find_workspace() -> Path:
     return workspace
 
 
+def kit_files(folder: Path) -> list[Path]:
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return sorted(file for file in files if "__pycache__" not in file.relative_to(folder).parts)
+
+
+def engine_files() -> list[Path]:
+    """Without the course's own files, which a wheel carries inside the package."""
+    return [file for file in kit_files(PACKAGE) if not file.is_relative_to(PACKAGE / "kit")]
+
+
 def short_path(path: str | Path) -> str:
     """Relative to the current folder when it lies inside, so that editors can open it."""
     path = Path(path)

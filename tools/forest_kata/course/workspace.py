@@ -12,10 +12,8 @@ from forest_kata.course.state import state_folder
 from forest_kata.course.stubs import stub_text
 from forest_kata.files import write_whole
 
-_SETTINGS = {
-    "pytest.ini": "[pytest]\ntestpaths = tests/stages\n",
-    ".gitignore": "__pycache__/\n.hypothesis/\n.venv/\n",
-}
+GIT_IGNORES = "__pycache__/\n.hypothesis/\n.venv/\n"
+_SETTINGS = {"pytest.ini": "[pytest]\ntestpaths = tests/stages\n", ".gitignore": GIT_IGNORES}
 
 
 def course_files() -> dict[Path, bytes]:

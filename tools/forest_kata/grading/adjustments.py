@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forest_kata.errors import KataError
+from forest_kata.grading.cells import folded, id_key, number_in, read_rows
 from forest_kata.grading.grade import Adjustment, Grade
 from forest_kata.grading.intake.dates import possible_times
 from forest_kata.grading.intake.platforms import LATE
 from forest_kata.grading.intake.submissions import Person
 from forest_kata.grading.marks import tidy
 from forest_kata.grading.settings import Settings
-from forest_kata.grading.spreadsheet import folded, id_key, number_in, read_rows
+from forest_kata.wording import plural
 
 OVERRIDES = "overrides.csv"
 _NOTE = ("note", "notes", "comment", "comments")
@@ -34,10 +35,8 @@ def read_overrides(folder: Path, people: Collection[Person], most: float) -> dic
     found: dict[Person, Override] = {}
     for row in rows[1:]:
         cells = dict(zip(map(folded, rows[0]), map(str.strip, row), strict=True))
-        score, note = (
-            number_in(cells["score"]),
-            " ".join(c for name, c in cells.items() if name in _NOTE).strip(),
-        )
+        score = number_in(cells["score"])
+        note = " ".join(c for name, c in cells.items() if name in _NOTE).strip()
         person = person_with(cells["id"], people, str(path))
         if cells["score"] and (score is None or score > most):
             problem = f"the score of {person.id} is {cells['score']!r}"
@@ -84,6 +83,14 @@ def adjusted(grade: Grade, before: Grade | None, override: Override, settings: S
     return replace(grade, score=score, adjustment=adjustment, flags=flags, review=review)
 
 
+def lateness_notes(grades: list[Grade], settings: Settings) -> list[str]:
+    untimed = sum(g.platform != "Canvas" and not (settings.due and g.handed_in) for g in grades)
+    if not (settings.late_penalty and untimed):
+        return []
+    cause = "no due time is set" if all(g.handed_in for g in grades) else "their files show no time"
+    return [f"late-penalty cannot reach {plural(untimed, 'student')}: {cause}. Use {OVERRIDES}."]
+
+
 def describe(grade: Grade) -> str:
     """How the score came from the computed one, and the instructor's note."""
     if not (made := grade.adjustment):
@@ -114,7 +121,7 @@ def _lateness(grade: Grade, settings: Settings) -> list[str]:
 
 
 def _overrides_file(folder: Path) -> Path | None:
-    found = sorted(file for file in folder.iterdir() if file.name.lower().startswith("overrides."))
+    found = sorted(file for file in folder.glob("*") if file.name.lower().startswith("overrides."))
     files = [file for file in found if file.name.lower() == OVERRIDES]
     if found and not files:
         raise KataError(f'{found[0]} cannot be read. Save it as {OVERRIDES}, in "CSV UTF-8".')

@@ -14,8 +14,8 @@ from itertools import chain
 from multiprocessing.connection import Connection
 
 from forest_kata.checking.report import Report
-from forest_kata.grading.examine import NoVerdict, examine, reference_submission, require_a_pass
-from forest_kata.grading.intake.submissions import Submission
+from forest_kata.grading.examine import examine, reference_submission, require_a_pass
+from forest_kata.grading.intake.submissions import NoVerdict, Submission
 from forest_kata.grading.setup import Setup
 
 Examined = tuple[str, Report | NoVerdict]
@@ -28,13 +28,18 @@ _busy = threading.Lock()
 
 
 def examine_all(
-    submissions: Mapping[str, Submission], setup: Setup, jobs: int
+    submissions: Mapping[str, Submission], setup: Setup, jobs: int, is_proven: bool
 ) -> Generator[Examined]:
-    """Each key and result as it finishes, but none before the reference has passed."""
-    waiting = deque([(_REFERENCE, reference_submission(setup.settings)), *submissions.items()])
+    """Each key and result as it finishes, but none before the reference has passed.
+
+    `is_proven` says that it has already, under this very setup.
+    """
+    waiting = deque(submissions.items())
+    if not is_proven:
+        waiting.appendleft((_REFERENCE, reference_submission(setup.settings)))
     held: list[Examined] = []
-    with closing(_surviving(waiting, setup, jobs)) as results:
-        for key, result in results:
+    with closing(_retrying_after_kills(waiting, setup, jobs)) as results:
+        for key, result in () if is_proven else results:
             if key == _REFERENCE:
                 require_a_pass(result, setup.settings)
                 break
@@ -42,7 +47,7 @@ def examine_all(
         yield from chain(held, results)
 
 
-def _surviving(waiting: deque[Job], setup: Setup, jobs: int) -> Generator[Examined]:
+def _retrying_after_kills(waiting: deque[Job], setup: Setup, jobs: int) -> Generator[Examined]:
     """If a process is killed, whatever was in hand is tried again alone, to find the cause."""
     while waiting:
         for suspect in (yield from _pool(waiting, setup, min(jobs, len(waiting), MAX_JOBS))):

@@ -1,37 +1,18 @@
-"""Turns one submission into a report, in a process that serves no other."""
+"""Turns one submission into a report, running its code in a worker that serves no other."""
 
 import threading
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Literal
 
 from forest_kata.checking.check import check_for_grading
 from forest_kata.checking.report import Report
 from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import CORE_FUNCTIONS, EXERCISE_OF, RULES
 from forest_kata.errors import KataError
-from forest_kata.grading.intake.submissions import Submission
+from forest_kata.grading.intake.submissions import NoVerdict, Submission, solution_in
 from forest_kata.grading.settings import Settings
 from forest_kata.grading.setup import Setup
 from forest_kata.runner.client import Worker
-from forest_kata.runner.finding import assemble
-from forest_kata.runner.solution import Solution, kit_source
-
-
-@dataclass(frozen=True)
-class NoVerdict:
-    status: Literal["no_code", "ambiguous", "unreadable", "error"]
-    message: str
-
-
-def solution_in(submission: Submission) -> Solution | NoVerdict:
-    solution = assemble(submission.sources)
-    if submission.unread and not {*CORE_FUNCTIONS} <= {*solution.written}:
-        return NoVerdict("unreadable", submission.unread[0])
-    if not submission.sources:
-        found = f", only {', '.join(submission.other_files)}" if submission.other_files else ""
-        return NoVerdict("no_code", f"No Python file or notebook was found{found}.")
-    return solution
+from forest_kata.runner.solution import kit_source
 
 
 def examine(

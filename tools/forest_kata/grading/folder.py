@@ -27,11 +27,6 @@ _MAX_NAME_BYTES = 120
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # to Windows, even with .txt
 
 
-def work_digest(submission: Submission) -> str:
-    """All that a grade depends on. It names nobody."""
-    return _digest(ascii((submission.sources, submission.unread, submission.other_files)).encode())
-
-
 class ResultsFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -42,20 +37,31 @@ class ResultsFolder:
             rows = json.loads((path / JSON).read_bytes())["submissions"]
             self.earlier = [Grade.from_json(row) for row in rows]
 
+    def require_its_rows(self) -> None:
+        if not self.earlier and (self.path / GRADEBOOK).exists() and self.read("exported"):
+            raise KataError(
+                f"{self.path / JSON} is missing or damaged, and it held the earlier rows and their "
+                "seed.\nPut it back, or give --out a new folder."
+            )
+
     @property
     def seed(self) -> int:
         """The one that most of its rows were graded with."""
         return mode([row.seed for row in self.earlier if row.seed is not None] or [0])
 
     def follow_renames(self, submissions: Sequence[Submission]) -> None:
-        """A student whose name has changed keeps their row. Moodle's groups have their own ids."""
+        """A student keeps their row when their name changes, or a namesake's arrival their id."""
         names = {(s.origin.platform, p.id): p.name for s in submissions for p in s.people}
-        self.earlier = [
-            replace(row, student=names.get((row.platform, row.id), row.student))
-            if row.platform in ("Canvas", "Brightspace")
-            else row
-            for row in self.earlier
-        ]
+        ids = {(p.id.rpartition("/")[2], s.digest): p.id for s in submissions for p in s.people}
+
+        def renamed(row: Grade) -> Grade:
+            if (row.platform, row.id) not in names:
+                return replace(row, id=ids.get((row.id, row.work), row.id))
+            if row.platform in ("Canvas", "Brightspace"):  # Moodle's groups have ids of their own
+                return replace(row, student=names[row.platform, row.id])
+            return row
+
+        self.earlier = list(map(renamed, self.earlier))
 
     @property
     def inputs(self) -> list[str] | None:
@@ -64,34 +70,13 @@ class ResultsFolder:
             return list(json.loads((self._saved / "inputs.json").read_bytes()))
         return None
 
-    def is_for(self, submissions: Sequence[Submission], inputs: list[str]) -> bool:
-        """Whether these are its own students again, or one more, and not another class."""
-        held = {grade.person: grade.work for grade in self.earlier}
-        new = {person: work_digest(one) for one in submissions for person in one.people}
-        again = [person for person in held if person in new]
-        if not held or len(submissions) == 1:
-            return True
-        if 2 * len(again) < min(len(held), len(new)):
-            return False
-        # Two classes can both have a student1.py, but hardly with the same work in it.
-        unchanged = sum(held[person] in ("", new[person]) for person in again)
-        return (
-            inputs == self.inputs or len(inputs) >= len(submissions) or 2 * unchanged >= len(again)
-        )
-
-    def has_graded(self, submissions: Sequence[Submission]) -> bool:
-        """Whether most of this very work is in it, from the same people."""
-        held = {(grade.person, grade.work) for grade in self.earlier}
-        again = sum((one.people[0], work_digest(one)) in held for one in submissions)
-        return again > max(1, len(submissions) / 2)
-
-    def open_for(self, inputs: list[str]) -> None:
+    def open_for(self, paths: Sequence[Path]) -> None:
         ignore = self.path / ".gitignore"
         before = ignore.read_bytes() if ignore.exists() else b"/.gitignore\n"
         if missing := [line for line in _NOT_FOR_GIT if line.encode() not in before.splitlines()]:
             write_whole(ignore, before + "\n".join(["", *missing, ""]).encode())
         if self.inputs is None:
-            write_whole(self._saved / "inputs.json", json.dumps(inputs).encode())
+            write_whole(self._saved / "inputs.json", json.dumps(inputs_of(paths)).encode())
 
     def recall(self, key: str) -> tuple[Grade, str] | None:
         """A grade and its feedback, saved before under this key."""
@@ -129,15 +114,13 @@ class ResultsFolder:
 
     def export(self, files: Mapping[str, bytes | None]) -> tuple[list[Path], list[str]]:
         """Write each file, or for None remove it. Returns the edits set aside, and the failures."""
-        # If the earlier rows could not be read, nothing that may hold them is replaced.
-        ours, aside, failed = self.read("exported") if self.earlier else {}, [], []
+        ours, aside, failed = self.read("exported"), [], []
         for name, content in files.items():
             file, digest = self.path / name, _digest(content or b"")
             try:
                 found = _digest(file.read_bytes()) if file.is_file() else None
                 if found not in (None, ours.get(name), digest):
-                    others = (file.with_stem(f"{file.stem}.edited-{n}") for n in itertools.count(1))
-                    aside.append(file.rename(next(other for other in others if not other.exists())))
+                    aside.append(file.rename(self.path / self.unused_name(name, ".edited")))
                 if content is None:
                     file.unlink(missing_ok=True)
                 elif found != digest:
@@ -149,6 +132,12 @@ class ResultsFolder:
         self.store("exported", ours)
         return aside, failed
 
+    def unused_name(self, name: str, mark: str) -> str:
+        """Such as gradebook.edited-1.csv."""
+        stem, _, suffix = name.rpartition(".")
+        names = (f"{stem}{mark}-{number}.{suffix}" for number in itertools.count(1))
+        return next(name for name in names if not (self.path / name).exists())
+
     def store(self, name: str, content: dict[str, Any]) -> None:
         write_stored(self._saved / f"{name}.json", "content", content)
 
@@ -156,33 +145,8 @@ class ResultsFolder:
         return read_stored(self._saved / f"{name}.json", "content")
 
 
-def choose_folder(
-    paths: Sequence[Path], out: Path | None, submissions: Sequence[Submission]
-) -> ResultsFolder:
-    """By default each class has a folder of its own under grades/. It is never in an input."""
-    whole = [path.resolve() for path in paths]
-    inputs = sorted(map(str, whole))
-    name = whole[0].stem if len(whole) == 1 else whole[0].parent.name
-    choices = [out] if out else [base / "grades" / name for base in (Path(), *Path.cwd().parents)]
-    outside = (c for c in choices if not any(c.resolve().is_relative_to(path) for path in whole))
-    if (wanted := next(outside, None)) is None:
-        raise KataError("The results cannot go inside the submissions. Give --out another folder.")
-    # A browser gives a second download another name, and its overrides must not be left behind.
-    for file in () if out or wanted.exists() else sorted(wanted.parent.glob("*/[Oo]verrides.*")):
-        if (folder := ResultsFolder(file.parent)).has_graded(submissions):
-            return folder
-    for number in itertools.count(1):
-        folder = ResultsFolder(Path(f"{wanted}-{number}") if number > 1 else wanted)
-        # Two sections' downloads often share a name, and must not share a gradebook.
-        if folder.is_for(submissions, inputs) and (out or folder.inputs in (None, inputs)):
-            break
-        if out:
-            raise KataError(
-                f"{out} holds the results of another class, so nobody was graded.\n"
-                "Give --out another folder. To add students to that class, give one at a time."
-            )
-    folder.open_for(inputs)
-    return folder
+def inputs_of(paths: Sequence[Path]) -> list[str]:
+    return sorted(str(path.resolve()) for path in paths)
 
 
 def _is_ours(grade: Grade) -> bool:

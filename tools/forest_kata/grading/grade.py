@@ -6,8 +6,7 @@ from typing import Any, Self, TypedDict
 from forest_kata.checking.report import Bug, Report
 from forest_kata.course.stages import CORE, STAGES
 from forest_kata.files import FORMAT
-from forest_kata.grading.examine import NoVerdict
-from forest_kata.grading.intake.submissions import Person
+from forest_kata.grading.intake.submissions import NoVerdict, Person
 from forest_kata.grading.likeness import copies_of_reference, shapes_of
 from forest_kata.grading.marks import Rubric, group_of, tidy
 from forest_kata.grading.review import reasons_to_look

@@ -12,7 +12,7 @@ from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import STANDING_ALONE
 from forest_kata.runner.finding import read_solution
 from forest_kata.runner.solution import Solution
-from forest_kata.runner.statements import is_remark
+from forest_kata.runner.statements import is_docstring
 
 # Short functions match by chance. In parts of the syntax tree, a usual grow has over 300.
 LONG_FUNCTION = 200
@@ -31,7 +31,8 @@ def copies_of_reference(solution: Solution) -> list[str]:
     """A flag, if a long function is the reference's with at most a few lines changed."""
     reference, copied = _reference(), []
     for function, parts in _structures(solution).items():
-        if LONG_FUNCTION <= len(ours := reference[function]) > len(parts) / 2:
+        ours = reference[function]
+        if len(ours) >= LONG_FUNCTION and len(parts) < 2 * len(ours):
             # Without the names' numbers, which all move when a line is added or dropped.
             a, b = ([part for part in each if isinstance(part, str)] for each in (ours, parts))
             if SequenceMatcher(None, a, b, autojunk=False).ratio() >= NEAR_COPY:
@@ -108,4 +109,4 @@ def _structure(nodes: Sequence[ast.stmt | None], function: str) -> list[object]:
 def _is_optional(node: object) -> bool:
     """A docstring, or a guard against bad input. Right code is as right without it."""
     is_guard = isinstance(node, ast.If) and not node.orelse and isinstance(node.body[0], ast.Raise)
-    return is_guard or is_remark(node) or isinstance(node, ast.Assert)
+    return is_guard or is_docstring(node) or isinstance(node, ast.Assert)

@@ -29,6 +29,16 @@ def class_rows(
     return [adjust(row) for row in new], [adjust(_kept(row, setup)) for row in kept]
 
 
+def is_marked_anew(rows: list[Grade], earlier: list[Grade]) -> bool:
+    """Whether the same work gets another mark, as under another rubric, seed or release."""
+    old = {row.person: row for row in earlier}
+    pairs = ((old[row.person], row) for row in rows if row.person in old)
+    return any(
+        a.work in ("", b.work) and a.computed_score not in (None, b.computed_score)
+        for a, b in pairs
+    )
+
+
 def _rows(submissions: list[Submission], grades: list[Grade], earlier: list[Grade]) -> list[Grade]:
     """A row for each person, so one for each member of a group."""
     people = {person for submission in submissions for person in submission.people}

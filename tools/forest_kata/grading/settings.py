@@ -77,10 +77,8 @@ def settings_from(section: dict[str, Any], file: Path | None = None) -> Settings
         total_seconds=_number(chosen, "submission-seconds", 0.1),
         answer_bytes=MAX_ANSWER_BYTES,
     )
-    rubric, penalty = (
-        Rubric.of(_bonus(chosen["count-bonus"]), points),
-        _number(chosen, "late-penalty", 0),
-    )
+    rubric = Rubric.of(_bonus(chosen["count-bonus"]), points)
+    penalty = _number(chosen, "late-penalty", 0)
     return Settings(rubric, limits, chosen["edit-hints"], penalty, due, section, file)
 
 

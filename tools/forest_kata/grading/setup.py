@@ -5,9 +5,8 @@ import platform
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import metadata
-from pathlib import Path
 
-from forest_kata.course.paths import GIVEN, PACKAGE, SOLUTIONS, STAGE_TESTS
+from forest_kata.course.paths import GIVEN, PACKAGE, SOLUTIONS, STAGE_TESTS, kit_files
 from forest_kata.grading.settings import Settings
 from forest_kata.runner.sandbox import Sandbox
 
@@ -43,16 +42,6 @@ class Setup:
             self.sandbox.in_force,
         )
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
-
-
-def kit_files(folder: Path) -> list[Path]:
-    files = (file for file in folder.rglob("*") if file.is_file())
-    return sorted(file for file in files if "__pycache__" not in file.relative_to(folder).parts)
-
-
-def engine_files() -> list[Path]:
-    """Without the course's own files, which a wheel carries inside the package."""
-    return [file for file in kit_files(PACKAGE) if not file.is_relative_to(PACKAGE / "kit")]
 
 
 def _digest_of_kit() -> str:

@@ -14,7 +14,7 @@ TRAINING_ROWS, HELD_OUT_ROWS = 150, 400
 TABLE_DEPTH = 12  # real tables have more rows and classes than six levels can tell apart
 
 
-class Source(NamedTuple):
+class SourceColumn(NamedTuple):
     """The column of a table that a feature was made of."""
 
     number: int
@@ -38,7 +38,7 @@ class Dataset:
     """What was done to a table to make it fit."""
     target: str | None = None
     """The name of a table's predicted column."""
-    sources: tuple[Source, ...] = ()
+    sources: tuple[SourceColumn, ...] = ()
     """One for each feature. The recipes have none."""
 
     @property
@@ -60,7 +60,7 @@ def from_table(
     name: str, features: Sequence[str], classes: Sequence[str], X: Array, y: Array, held: Array
 ) -> Dataset:
     parts = X[~held], y[~held], X[held], y[held]
-    sources = tuple(Source(number, feature) for number, feature in enumerate(features))
+    sources = tuple(SourceColumn(number, feature) for number, feature in enumerate(features))
     return Dataset(name, tuple(features), *parts, TABLE_DEPTH, tuple(classes), sources=sources)
 
 

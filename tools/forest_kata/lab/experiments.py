@@ -6,7 +6,7 @@ from math import sqrt
 
 from forest_kata.lab.challenges import Challenge, challenges
 from forest_kata.lab.datasets import RECIPES, Dataset
-from forest_kata.lab.forest import Forest
+from forest_kata.lab.forest import GrownForest
 from forest_kata.lab.grower import Grower, Plan, Run
 from forest_kata.lab.importance import Importance, Shuffles
 from forest_kata.lab.plane import Plane
@@ -30,7 +30,7 @@ class Study:
 
 
 @dataclass(frozen=True)
-class Trial:
+class ForestResult:
     history: Sequence[Statistics]
     bagging: Statistics | None
     challenges: tuple[Challenge, ...]
@@ -90,11 +90,13 @@ class Draws:
         return sum(a is not None and b is not None and a < b for a, b in measured)
 
 
-def trial(grower: Grower, data: Dataset, max_features: int, trees: int) -> Trial:
+def trial(
+    grower: Grower, data: Dataset, max_features: int, trees: int, picture: bool = True
+) -> ForestResult:
     """One forest, beside bagging on a recipe and beside scikit-learn on a real table."""
     recipe = data.name in RECIPES
     tried = sorted({max_features, data.width}) if recipe else [max_features]
-    plane = small_plane(data)
+    plane = small_plane(data) if picture else None
     studied = study(grower, data, max_features, trees, tried, plane)
     forest, widest = studied.runs[max_features], studied.runs[tried[-1]].final
     panels = {"One tree": studied.boxes[tried[-1]][:1]}
@@ -102,7 +104,7 @@ def trial(grower: Grower, data: Dataset, max_features: int, trees: int) -> Trial
         for k in reversed(tried):
             kind = "Bagging" if k == data.width else "Forest"
             panels[f"{kind}, {trees} trees"] = studied.boxes[k]
-    return Trial(
+    return ForestResult(
         forest.history,
         widest if recipe else None,
         challenges_on(data, forest.final, widest),
@@ -124,7 +126,7 @@ def study(
     divided: dict[int, list[list[Box]]] = {k: [] for k in tried}
     shuffles = Shuffles(data, grower.seed) if data.sources else None
 
-    def look(batch: Forest) -> None:
+    def look(batch: GrownForest) -> None:
         if plane:
             divided[batch.max_features] += [boxes(tree, plane) for tree in batch.trees]
         if shuffles and batch.max_features == max_features:
@@ -136,7 +138,7 @@ def study(
 
 
 def sweep(grower: Grower, data: Dataset, max_features: int, trees: int) -> Sweep:
-    tried = settings(data, max_features)
+    tried = features_to_try(data, max_features)
     runs = grower.runs("Growing forests", [Plan(data, k, trees) for k in tried])
     return Sweep([run.final for run in runs], scikit_learn_errors(grower, data, tried, trees))
 
@@ -156,7 +158,7 @@ def fresh_draws(data: Dataset, count: int, seed: int) -> list[Dataset]:
     return [RECIPES[data.name](first + number) for number in range(count)]
 
 
-def settings(data: Dataset, wanted: int, forests_each: int = 1) -> list[int]:
+def features_to_try(data: Dataset, wanted: int, forests_each: int = 1) -> list[int]:
     """Every number of features per split or, where that would take minutes, the powers of two."""
     if data.width <= ALWAYS_SWEPT_WIDTH or forests_each * data.X.size * data.width <= SWEEP_WORK:
         return list(range(1, data.width + 1))

@@ -15,7 +15,7 @@ Ask = Callable[[Sequence[Call]], list[Any]]
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
+class GrownForest:
     data: Dataset
     max_features: int
     trees: list[dict[str, Any]]
@@ -42,7 +42,10 @@ def bootstrap(data: Dataset, seed: int, tree: int) -> tuple[Array, np.random.Gen
     return rng.integers(len(data.y), size=len(data.y)), rng
 
 
-def grow_forest(ask: Ask, data: Dataset, max_features: int, numbers: range, seed: int) -> Forest:
+def grow_forest(
+    ask: Ask, data: Dataset, max_features: int, numbers: range, seed: int, oob: bool = True
+) -> GrownForest:
+    """Without `oob`, no training row counts as out of bag, and so none is predicted."""
     samples = [bootstrap(data, seed, number) for number in numbers]
     trees = ask(
         [
@@ -55,11 +58,11 @@ def grow_forest(ask: Ask, data: Dataset, max_features: int, numbers: range, seed
             for rows, rng in samples
         ]
     )
-    missed = np.array([np.bincount(rows, minlength=len(data.y)) == 0 for rows, _ in samples])
+    missed = np.array([np.bincount(rows, minlength=len(data.y)) == 0 for rows, _ in samples]) & oob
     asked = [np.vstack([data.held_out_X, data.X[rows]]) for rows in missed]
     answers = ask(list(map(predict_call, trees, asked)))
     held_out = len(data.held_out_y)
     oob_predictions = np.zeros(missed.shape, dtype=data.y.dtype)
     oob_predictions[missed] = [label for labels in answers for label in labels[held_out:]]
     held_out_predictions = np.array([labels[:held_out] for labels in answers], dtype=data.y.dtype)
-    return Forest(data, max_features, trees, missed, oob_predictions, held_out_predictions)
+    return GrownForest(data, max_features, trees, missed, oob_predictions, held_out_predictions)

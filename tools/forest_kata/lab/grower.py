@@ -1,17 +1,21 @@
 """Grows many forests at once, a few trees at a time, so that memory does not grow with them."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from forest_kata.lab.datasets import Dataset
-from forest_kata.lab.forest import Ask, Forest, grow_forest
+from forest_kata.lab.forest import Ask, GrownForest, grow_forest
 from forest_kata.lab.statistics import Statistics, Tally
 from forest_kata.trees import Array
 
 BATCH_TREES, BATCH_CELLS = 25, 200_000
 SAMPLE_TREES = 30
+BATCHES_AHEAD = 2 * (os.cpu_count() or 1)
 
 Progress = Callable[[str, float], None]
 """Is told what is being done, and what share of it is finished."""
@@ -21,8 +25,9 @@ class Plan(NamedTuple):
     data: Dataset
     max_features: int
     trees: int
-    first_tree: int = 0
+    first_number: int = 0
     """Forests that must not share any randomness take different stretches of tree numbers."""
+    oob: bool = True
 
 
 @dataclass(eq=False)
@@ -49,7 +54,10 @@ class Grower:
     progress: Progress = lambda task, share: None
 
     def runs(
-        self, task: str, plans: Sequence[Plan], look: Callable[[Forest], None] = lambda batch: None
+        self,
+        task: str,
+        plans: Sequence[Plan],
+        look: Callable[[GrownForest], None] = lambda batch: None,
     ) -> list[Run]:
         """`look` is shown each batch of trees before it is dropped."""
         runs: list[Run] = []
@@ -63,18 +71,25 @@ class Grower:
             run.sample += list(batch.held_out_predictions[: SAMPLE_TREES - len(run.sample)])
         return runs
 
-    def batches(self, task: str, plans: Sequence[Plan]) -> Iterator[tuple[int, Forest]]:
+    def batches(self, task: str, plans: Sequence[Plan]) -> Iterator[tuple[int, GrownForest]]:
         """Every plan's trees in order, as small forests, each with the index of its plan."""
         jobs = [(index, numbers) for index, plan in enumerate(plans) for numbers in _divide(plan)]
 
-        def grow(job: tuple[int, range]) -> tuple[int, Forest]:
+        def grow(job: tuple[int, range]) -> tuple[int, GrownForest]:
             index, numbers = job
             plan = plans[index]
-            return index, grow_forest(self.ask, plan.data, plan.max_features, numbers, self.seed)
+            return index, grow_forest(
+                self.ask, plan.data, plan.max_features, numbers, self.seed, plan.oob
+            )
 
         done, total = 0, sum(plan.trees * plan.max_features for plan in plans)
         self.progress(task, 0)
-        for index, batch in self.pool.map(grow, jobs):
+        # Executor.map would start them all, and finished batches would pile up.
+        futures = (self.pool.submit(grow, job) for job in jobs)
+        under_way = deque(islice(futures, BATCHES_AHEAD))
+        while under_way:
+            index, batch = under_way.popleft().result()
+            under_way += islice(futures, 1)
             done += len(batch.trees) * batch.max_features
             self.progress(task, done / total)
             yield index, batch
@@ -83,5 +98,5 @@ class Grower:
 def _divide(plan: Plan) -> list[range]:
     cells = max(plan.data.X.size, plan.data.held_out_X.size)
     size = max(1, min(BATCH_TREES, BATCH_CELLS // cells))
-    numbers = range(plan.first_tree, plan.first_tree + plan.trees)
+    numbers = range(plan.first_number, plan.first_number + plan.trees)
     return [numbers[start : start + size] for start in range(0, plan.trees, size)]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forest_kata.lab.datasets import Dataset
+from forest_kata.lab.votes import Votes
 from forest_kata.trees import Array, Tree
 
 # Few held-out rows are each tried with several shuffles, and of many only a sample is tried.
@@ -32,7 +33,7 @@ class Shuffles:
         copies = len(self._names) + 1
         self._shuffled_column = np.repeat(np.arange(copies), count)
         self._rows, self._donors = np.tile(rows, copies), np.tile(rng.permutation(rows), copies)
-        self._votes = np.zeros((len(self._rows), len(data.classes)), dtype=np.int16)
+        self._votes = Votes(len(self._rows), len(data.classes))
 
     def add(self, trees: Sequence[Tree]) -> None:
         for tree in trees:
@@ -40,14 +41,14 @@ class Shuffles:
 
     def importances(self) -> list[Importance]:
         """The largest first."""
-        wrong = self._votes.argmax(axis=1) != self._data.held_out_y[self._rows]
+        wrong = self._votes.winners() != self._data.held_out_y[self._rows]
         *errors, usual = wrong.reshape(len(self._names) + 1, -1).mean(axis=1).tolist()
         rises = (error - usual for error in errors)
         return sorted(map(Importance, self._names, rises), key=lambda each: -each.rise)
 
     def _vote(self, node: Tree, arrived: Array) -> None:
         if "value" in node:
-            self._votes[arrived, int(node["value"])] += 1
+            self._votes.add(int(node["value"]), arrived)
         elif len(arrived):
             feature = node["feature"]
             shuffled = self._shuffled_column[arrived] == self._data.sources[feature].number

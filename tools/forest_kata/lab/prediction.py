@@ -7,6 +7,7 @@ import numpy as np
 
 from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.grower import Grower, Plan
+from forest_kata.lab.votes import Votes
 from forest_kata.trees import Array
 
 
@@ -30,8 +31,8 @@ def predict(grower: Grower, data: Dataset, max_features: int, trees: int, X: Arr
         held_out_X=X,
         held_out_y=np.zeros(len(X), dtype=int),
     )
-    votes = np.zeros((len(X), len(data.classes)), dtype=int)
-    for _, batch in grower.batches("Predicting the new rows", [Plan(whole, max_features, trees)]):
+    votes, plan = Votes(len(X), len(data.classes)), Plan(whole, max_features, trees, oob=False)
+    for _, batch in grower.batches("Predicting the new rows", [plan]):
         for labels in batch.held_out_predictions:
-            votes[np.arange(len(X)), labels] += 1
-    return [data.classes[label] for label in votes.argmax(axis=1)]  # a tie: the smaller label
+            votes.add(labels)
+    return [data.classes[label] for label in votes.winners()]

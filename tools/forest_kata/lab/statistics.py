@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from forest_kata.lab.datasets import Dataset
-from forest_kata.lab.forest import Forest
+from forest_kata.lab.forest import GrownForest
+from forest_kata.lab.votes import Votes
 from forest_kata.trees import Array
 
 
@@ -27,7 +28,7 @@ class Statistics:
     """For each feature, how many trees split on it first."""
 
 
-def statistics(forest: Forest) -> Statistics:
+def statistics(forest: GrownForest) -> Statistics:
     *_, whole = Tally(forest.data, forest.max_features).add(forest)
     return whole
 
@@ -37,25 +38,24 @@ class Tally:
 
     def __init__(self, data: Dataset, max_features: int) -> None:
         self._data, self._max_features = data, max_features
-        self._labels = np.unique(data.y)
-        self._oob_votes = np.zeros((len(data.y), len(self._labels)), dtype=int)
+        self._labels = np.arange(len(data.classes))
+        self._oob_votes = Votes(len(data.y), len(self._labels))
         self._covered = np.zeros(len(data.y), dtype=bool)
-        self._votes = np.zeros((len(data.held_out_y), len(self._labels)), dtype=int)
-        self._direction_sum = np.zeros(self._votes.size)
+        self._votes = Votes(len(data.held_out_y), len(self._labels))
+        self._direction_sum = np.zeros(len(data.held_out_y) * len(self._labels))
         self._roots = [0] * data.width
         self._trees = self._varying_trees = self._tree_mistakes = 0
 
-    def add(self, forest: Forest) -> Iterator[Statistics]:
+    def add(self, forest: GrownForest) -> Iterator[Statistics]:
         """Count more trees in, and give the statistics so far after each."""
-        oob_ballots = _one_hot(forest.oob_predictions, self._labels) & forest.out_of_bag[..., None]
-        ballots = _one_hot(forest.held_out_predictions, self._labels)
         mistakes = (forest.held_out_predictions != self._data.held_out_y).sum(axis=1).tolist()
-        directions, varies = _directions(ballots)
+        directions, varies = _directions(_one_hot(forest.held_out_predictions, self._labels))
         for number, tree in enumerate(forest.trees):
             self._trees += 1
-            self._oob_votes += oob_ballots[number]
-            self._covered |= forest.out_of_bag[number]
-            self._votes += ballots[number]
+            missed = forest.out_of_bag[number].nonzero()[0]
+            self._oob_votes.add(forest.oob_predictions[number, missed], missed)
+            self._covered[missed] = True
+            self._votes.add(forest.held_out_predictions[number])
             self._tree_mistakes += mistakes[number]
             self._direction_sum += directions[number]
             self._varying_trees += bool(varies[number])
@@ -66,22 +66,18 @@ class Tally:
     def _so_far(self) -> Statistics:
         data, held_out_rows = self._data, len(self._data.held_out_y)
         oob_rows = _count(self._covered)
-        oob_mistakes = _count((self._winners(self._oob_votes) != data.y) & self._covered)
+        oob_mistakes = _count((self._oob_votes.winners() != data.y) & self._covered)
         return Statistics(
             max_features=self._max_features,
             trees=self._trees,
             oob_error=oob_mistakes / oob_rows if oob_rows else None,
             oob_rows=oob_rows,
             training_rows=len(data.y),
-            held_out_error=_count(self._winners(self._votes) != data.held_out_y) / held_out_rows,
+            held_out_error=_count(self._votes.winners() != data.held_out_y) / held_out_rows,
             tree_error=self._tree_mistakes / (self._trees * held_out_rows),
             correlation=self._mean_correlation(),
             root_features=tuple(self._roots),
         )
-
-    def _winners(self, votes: Array) -> Array:
-        winners: Array = self._labels[votes.argmax(axis=1)]  # a tie goes to the smaller label
-        return winners
 
     def _mean_correlation(self) -> float | None:
         count = self._varying_trees

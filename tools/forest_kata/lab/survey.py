@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from forest_kata.lab.datasets import RECIPES, Dataset
 from forest_kata.lab.experiments import (
+    ForestResult,
     Study,
     Sweep,
-    Trial,
     challenges_on,
+    features_to_try,
     scikit_learn_errors,
-    settings,
     study,
 )
 from forest_kata.lab.grower import Grower
@@ -32,10 +32,10 @@ class Survey:
     """They take many forests each, so some settings may have none."""
     scikit_learn_errors: dict[int, float]
 
-    def trial(self) -> Trial:
+    def trial(self) -> ForestResult:
         runs = self.study.runs
         run, bagging = runs[self.max_features], runs[self.data.width].final
-        return Trial(
+        return ForestResult(
             run.history,
             bagging,
             challenges_on(self.data, run.final, bagging),
@@ -48,11 +48,11 @@ class Survey:
 
 
 def survey(grower: Grower, data: Dataset, max_features: int, trees: int) -> Survey:
-    tried, plane = settings(data, max_features), choose_plane(data, COLUMNS, ROWS)
+    tried, plane = features_to_try(data, max_features), choose_plane(data, COLUMNS, ROWS)
     studied = study(grower, data, max_features, trees, tried, plane)
     redrawn = {}
     if data.name in RECIPES:
-        few = settings(data, max_features, forests_each=TRAINING_SETS)
+        few = features_to_try(data, max_features, forests_each=TRAINING_SETS)
         redrawn = dict(zip(few, variances(grower, data, few), strict=True))
     theirs = scikit_learn_errors(grower, data, tried, trees)
     return Survey(data, max_features, plane, studied, redrawn, theirs)

@@ -2,15 +2,22 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from importlib import metadata
 from pathlib import Path
 
-from forest_kata.course.paths import GIVEN, KIT, PACKAGE, SOLUTIONS, STAGE_TESTS
-from forest_kata.files import write_whole, zipped
+from forest_kata.course.paths import (
+    GIVEN,
+    KIT,
+    PACKAGE,
+    SOLUTIONS,
+    STAGE_TESTS,
+    engine_files,
+    kit_files,
+)
+from forest_kata.files import write_whole
+from forest_kata.formats import zipped
 from forest_kata.grading.settings import Settings
-from forest_kata.grading.setup import LIBRARIES, engine_files, kit_files
+from forest_kata.publishing.project import dependencies, pinned
 
-_REQUIREMENTS = (*LIBRARIES, "chardet", "psutil", "pyyaml", "rich")
 _SETUP = """#!/usr/bin/env bash
 # The image's own python3 is too old and must be left alone, so uv finds or fetches another.
 set -euo pipefail
@@ -35,9 +42,7 @@ def build_autograder(file: Path, settings: Settings, options: Sequence[str]) -> 
 
 
 def _members(settings: Settings, options: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    # The versions are pinned, because another hypothesis or NumPy may draw other cases.
-    pins = "".join(f"{name}=={metadata.version(name)}\n" for name in _REQUIREMENTS)
-    yield "requirements.txt", pins.encode()
+    yield "requirements.txt", "".join(f"{pinned(name)}\n" for name in dependencies()).encode()
     yield "setup.sh", _SETUP.format(python=f"3.{sys.version_info.minor}").encode()
     yield "run_autograder", _RUN.format(options=" ".join(options)).encode()
     yield "checker.py", _CHECKER.encode()

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from datetime import datetime
 from importlib import metadata
@@ -10,20 +9,20 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from forest_kata.course.paths import HANDOUT_STUBS, KIT, PACKAGE
+from forest_kata.course.paths import HANDOUT_STUBS, KIT, PACKAGE, engine_files
 from forest_kata.course.stages import EXERCISES
 from forest_kata.course.stubs import stub_text
-from forest_kata.course.workspace import course_files
+from forest_kata.course.workspace import GIT_IGNORES, course_files
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole
 from forest_kata.grading.settings import Settings
-from forest_kata.grading.setup import LIBRARIES, engine_files
+from forest_kata.grading.setup import LIBRARIES
 from forest_kata.publishing.notebook import NAME
+from forest_kata.publishing.project import dependencies, pinned, project
 
 _COPIED = ("LICENSE", "docs/learners.md", "docs/lab.md", "docs/confinement.md", "docs/notebook.md")
 _FOR_DEVELOPERS = "# The rest is for working on the kit"
-_PICTURE = re.compile(rb"<img .*|!\[.*")
-_IGNORED = ".venv/\n.forest-kata/\n.hypothesis/\n.pytest_cache/\n__pycache__/\n"
+_NOT_COPIED = re.compile(rb"<img .*|!\[.*|\[([^]]*)\]\((?:instructors|benchmarks)\.md.*?\)")
 
 
 def make_handout(folder: Path, settings: Settings, rubric: str, notebook: bytes | None) -> None:
@@ -36,10 +35,10 @@ def make_handout(folder: Path, settings: Settings, rubric: str, notebook: bytes 
     texts = {
         "README.md": _template("README.md").substitute(rubric=rubric, notebook=in_notebook),
         "noxfile.py": noxfile.partition(_FOR_DEVELOPERS)[0].rstrip() + "\n",
-        ".gitignore": _IGNORED,
+        ".gitignore": GIT_IGNORES,
     }
     files = _course(settings) | {f"tools/{name}": content for name, content in _engine().items()}
-    files |= {name: _PICTURE.sub(b"", (KIT / name).read_bytes()) for name in _COPIED}
+    files |= {name: _NOT_COPIED.sub(rb"\1", (KIT / name).read_bytes()) for name in _COPIED}
     files |= {name: text.encode() for name, text in texts.items()}
     for name, content in (files | ({NAME: notebook} if notebook else {})).items():
         write_whole(folder / name, content)
@@ -64,18 +63,15 @@ def _course(settings: Settings) -> dict[str, bytes]:
 
 
 def _pyproject(settings: Settings) -> str:
-    project = tomllib.loads((KIT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    # Under another version of these, one seed gives other cases.
-    pins = {name: f"{name}=={metadata.version(name)}" for name in LIBRARIES}
-    needs = [pins.get(need.partition(">")[0], need) for need in project["dependencies"]]
-    pythons = [project["requires-python"], *(metadata.metadata(n)["Requires-Python"] for n in pins)]
-    extras = {
-        k: needs
-        for k, needs in project["optional-dependencies"].items()
-        if k in ("lab", "notebook")
-    }
+    about = project()
+    needs = [pinned(name) if name in LIBRARIES else need for name, need in dependencies().items()]
+    pythons = [
+        about["requires-python"],
+        *(metadata.metadata(n)["Requires-Python"] for n in LIBRARIES),
+    ]
+    extras = {name: about["optional-dependencies"][name] for name in ("lab", "notebook")}
     return _template("pyproject.toml").substitute(
-        version=project["version"],
+        version=about["version"],
         python=",".join(dict.fromkeys(pythons)),
         dependencies=json.dumps(needs, indent=4),
         extras="\n".join(_toml_lines(extras)),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from forest_kata.course.paths import KIT, LESSON
 from forest_kata.course.stages import EXERCISES, STAGES, Stage
 from forest_kata.course.stubs import stub_parts
-from forest_kata.files import notebook_of
+from forest_kata.formats import notebook_of
 
 NAME = "forest-kata.ipynb"
 _HOW = """\

@@ -6,26 +6,21 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from forest_kata.errors import KataError
-from forest_kata.files import write_whole, zipped
+from forest_kata.files import write_whole
+from forest_kata.formats import zipped
 from forest_kata.grading.settings import Settings
 from forest_kata.publishing.handout import package_for_students
 from forest_kata.publishing.notebook import NAME, notebook_file
+from forest_kata.publishing.project import dependencies, pinned
 
 # These three go together, and with the version of the kernel in pyproject.toml.
 _RUNTIME, _PYTHON, _PLATFORM = "pyodide@314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
-_FOR_THE_KIT = (
-    "numpy",
-    f"hypothesis=={metadata.version('hypothesis')}",
-    "pytest",
-    "rich",
-    "chardet",
-)
+_NOT_IN_A_BROWSER = ("psutil", "pyyaml", "pytest-timeout")
 _FOR_THE_KERNEL = ("micropip", "comm", "jedi", "ipython<9.13")  # later ones need psutil
 _KIT = "forest_kata-kit.zip"
 _EDITOR = {
@@ -53,37 +48,24 @@ def build_site(folder: Path, settings: Settings) -> None:
         runtime = source / "static" / "pyodide"
         _run(scratch, npm, "pack", _RUNTIME)
         with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
-            archive.extractall(scratch, filter="data")
+            archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+            archive.extractall(scratch)
         shutil.copytree(
             Path(scratch, "package"),
             runtime,
             ignore=shutil.ignore_patterns("*.html", "*.map", "*.ts"),
         )
         target = f"--platform={_PLATFORM}", f"--python-version={_PYTHON}", "--only-binary=:all:"
-        _run(
-            runtime,
-            sys.executable,
-            "-m",
-            "pip",
-            "download",
-            *target,
-            *_FOR_THE_KIT,
-            *_FOR_THE_KERNEL,
-        )
+        needs = [name for name in dependencies() if name not in _NOT_IN_A_BROWSER]
+        needs += pinned("hypothesis"), *_FOR_THE_KERNEL
+        _run(runtime, sys.executable, "-m", "pip", "download", *target, *needs)
         write_whole(runtime / _KIT, zipped(package_for_students(settings)))
         write_whole(source / "files" / NAME, notebook_file(kernel="python"))
         _write_json(source / "overrides.json", _EDITOR)
         _write_json(source / "jupyter-lite.json", _configuration(_list_packages(runtime)))
         apps = "--apps=notebooks", "--apps=tree", "--no-sourcemaps", "--no-unused-shared-packages"
-        _run(
-            source,
-            sys.executable,
-            "-m",
-            "jupyterlite_core",
-            "build",
-            f"--output-dir={built}",
-            *apps,
-        )
+        build = "-m", "jupyterlite_core", "build", f"--output-dir={built}"
+        _run(source, sys.executable, *build, *apps)
         shutil.copytree(built, folder, dirs_exist_ok=True)
 
 

@@ -40,7 +40,7 @@ class Patch(NamedTuple):
     call_depth: int
     """How deep it may recurse."""
     names: tuple[str, ...] = ()
-    """Those of the module that it needs, and that the unedited function does not."""
+    """The module's names to load first, which only the edited function needs."""
 
 
 @dataclass(frozen=True)

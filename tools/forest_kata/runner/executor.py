@@ -18,9 +18,9 @@ import numpy.ma  # or np.unique would load it mid-call, in every worker and past
 from forest_kata.course.stubs import to_write
 from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
 from forest_kata.runner.console import Refused
+from forest_kata.runner.flattening import Flattener, fingerprint
 from forest_kata.runner.loader import Compiled, FunctionMissing, Loader, ReferenceImported
 from forest_kata.runner.patching import PATCH_FILE, Patched
-from forest_kata.runner.plain import Flattener, fingerprint
 from forest_kata.runner.solution import KIT_MODULE, Solution
 from forest_kata.runner.source import Place
 from forest_kata.runner.statements import is_placeholder

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 
 from forest_kata.course.stages import EXERCISE_OF
 from forest_kata.course.stubs import stub_parts
+from forest_kata.errors import KataError
 from forest_kata.runner.finding import assemble
-from forest_kata.runner.notebooks import Line, cell_lines
-from forest_kata.runner.outline import outline
+from forest_kata.runner.notebooks import SourceLine, cell_lines
 from forest_kata.runner.solution import Solution
 from forest_kata.runner.source import KERNEL, Source
-from forest_kata.runner.statements import Definition
+from forest_kata.runner.statements import Definition, statements_of
 
 _ONLY_ASKS = re.compile(r"\s*(check|hint)\(.*\)\s*")
 
@@ -18,19 +20,29 @@ _ONLY_ASKS = re.compile(r"\s*(check|hint)\(.*\)\s*")
 def solution_as_run(history: Sequence[str]) -> Solution:
     """`history` has each run's text, at the number that the notebook shows beside its cell."""
     last_runs = {text: n for n, text in enumerate(history) if not _ONLY_ASKS.fullmatch(text)}
-    lines: list[Line] = []
+    newest_first: list[list[SourceLine]] = []
     defined: set[str] = set()
     for number in sorted(last_runs.values(), reverse=True):
-        lines[:0] = _without_redefined(cell_lines({number: history[number]}), defined)
+        lines, functions = _read_cell(number, history[number])
+        # Only a function's last version counts, even a broken one.
+        old = {n for names, numbers in functions if names <= defined for n in numbers}
+        newest_first.append([line for n, line in enumerate(lines, start=1) if n not in old])
+        defined.update(*(names for names, _ in functions))
     waiting = dict.fromkeys(home for name, home in EXERCISE_OF.items() if name not in defined)
-    stubs = "\n".join(stub_parts(exercise)[1] for exercise in waiting)
-    return assemble([Source.from_lines(KERNEL, cell_lines({0: stubs}) + lines)])
+    stubs = cell_lines({0: "\n".join(stub_parts(exercise)[1] for exercise in waiting)})
+    try:
+        return assemble([Source.from_lines(KERNEL, [*chain(stubs, *reversed(newest_first))])])
+    except ValueError as error:
+        advice = "Restart the kernel, and run the kata's cells again."
+        raise KataError(f"This session is too long to check: {error}. {advice}") from None
 
 
-def _without_redefined(cell: list[Line], defined: set[str]) -> list[Line]:
-    """Only a function's last version counts, even a broken one. Adds this cell's to `defined`."""
-    statements = outline("\n".join(line.text for line in cell), KERNEL).statements
-    functions = [s for s in statements if isinstance(s.node, Definition | None) and s.binds]
-    old = {n for s in functions if s.binds <= defined for n in range(s.first, s.last + 1)}
-    defined.update(*(function.binds for function in functions))
-    return [line for number, line in enumerate(cell, start=1) if number not in old]
+@cache
+def _read_cell(
+    number: int, text: str
+) -> tuple[list[SourceLine], list[tuple[frozenset[str], range]]]:
+    """Its lines, and the names and line numbers of each function."""
+    lines = cell_lines({number: text})
+    statements = statements_of("\n".join(line.text for line in lines), KERNEL)
+    functions = (s for s in statements if isinstance(s.node, Definition | None) and s.binds)
+    return lines, [(s.binds, range(s.first, s.last + 1)) for s in functions]

@@ -12,27 +12,25 @@ from forest_kata.runner.statements import CELL_BREAK, syntax_error
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 _MAGICS_OVER_PYTHON = {"time", "timeit", "capture", "prun", "writefile", "file"}
-_MAGIC = re.compile(r"(\s*)(?:[\w, ]+=\s*)?(?:!(?!=)|%%?[a-z]|(?:pip|conda) install ).*")
+_MAGIC = re.compile(r"(\s*+)(?:[\w, ]+=\s*)?(?:!(?!=)|%%?[a-z]|(?:pip|conda) install ).*")
 _RUN = re.compile(r"(\s*)%run\s+(?:-\w+\s+)*['\"]?(?:.*[/\\])?(\w+)(?:\.py|\.ipynb)?['\"]?\s*")
 _JUPYTER_MAGIC = re.compile(r"(\s*)(?:\w+ = )?get_ipython\(\)\.(\w+)(\(.*\))\s*")
 _COLAB_MAGIC = "# Commented out IPython magic"
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     text: str
     number: int
     """Where its author sees it: in its cell, or else in its file."""
     cell: int | None = None
 
 
-def notebook_lines(text: str) -> list[Line]:
+def notebook_lines(text: str) -> list[SourceLine]:
     """The code cells, numbered among all cells. Raises ValueError if it is no notebook."""
     try:
-        notebook = json.loads(text)
-        cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
         codes = {
-            number: "".join(cell.get("source", cell.get("input", "")))
-            for number, cell in enumerate(cells, start=1)
+            number: "".join(cell.get("source", ""))
+            for number, cell in enumerate(json.loads(text)["cells"], start=1)
             if cell["cell_type"] == "code"
         }
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -40,16 +38,16 @@ def notebook_lines(text: str) -> list[Line]:
     return cell_lines(codes)
 
 
-def cell_lines(codes: dict[int, str]) -> list[Line]:
+def cell_lines(codes: dict[int, str]) -> list[SourceLine]:
     """`codes` are by the number of their cell."""
     return [
         line
         for cell, code in codes.items()
-        for line in (*_cell_lines(code, cell), Line(CELL_BREAK, 1, cell))
+        for line in (*_cell_lines(code, cell), SourceLine(CELL_BREAK, 1, cell))
     ]
 
 
-def script_lines(text: str) -> list[Line]:
+def script_lines(text: str) -> list[SourceLine]:
     """The lines of a `.py` file, with the magics that an export has disguised worked out."""
     return _without_magics(list(_undisguised(_split(text))))
 
@@ -59,14 +57,14 @@ def _split(text: str) -> list[str]:
     return re.split(r"\r\n?|\n", text.replace("\0", "").encode(errors="replace").decode())
 
 
-def _cell_lines(code: str, cell: int | None = None) -> list[Line]:
+def _cell_lines(code: str, cell: int | None = None) -> list[SourceLine]:
     if (magic := _CELL_MAGIC.match(code)) and magic[1] not in _MAGICS_OVER_PYTHON:
         return []
     texts = textwrap.dedent("\n".join(_split(code))).split("\n")
-    return _without_magics([Line(text, number, cell) for number, text in enumerate(texts, 1)])
+    return _without_magics([SourceLine(text, number, cell) for number, text in enumerate(texts, 1)])
 
 
-def _undisguised(texts: list[str]) -> Iterator[Line]:
+def _undisguised(texts: list[str]) -> Iterator[SourceLine]:
     in_colab_cell = commented_out = False
     for number, text in enumerate(texts, start=1):
         # Colab comments out a line magic, and the whole of a cell that has a cell magic.
@@ -75,11 +73,13 @@ def _undisguised(texts: list[str]) -> Iterator[Line]:
         commented_out = commented_out and text.startswith("#")
         in_colab_cell = text.startswith(_COLAB_MAGIC) or (in_colab_cell and bool(text))
         if commented_out or (in_colab_cell and text.startswith("# %run")):
-            yield Line(text[2:], number)
+            yield SourceLine(text[2:], number)
         elif call := _JUPYTER_MAGIC.fullmatch(text):
-            yield from (Line(call[1] + line, number) for line in _jupyter_magic(call[2], call[3]))
+            yield from (
+                SourceLine(call[1] + line, number) for line in _jupyter_magic(call[2], call[3])
+            )
         else:
-            yield Line(text, number)
+            yield SourceLine(text, number)
 
 
 def _jupyter_magic(method: str, arguments: str) -> list[str]:
@@ -93,13 +93,13 @@ def _jupyter_magic(method: str, arguments: str) -> list[str]:
     return ["..."]
 
 
-def _without_magics(lines: list[Line]) -> list[Line]:
+def _without_magics(lines: list[SourceLine]) -> list[SourceLine]:
     """`%run` becomes an import. Valid Python is left alone: a line of it may begin with `%`."""
     magics = [_MAGIC.fullmatch(line.text) for line in lines]
     if not any(magics) or not syntax_error("\n".join(line.text for line in lines)):
         return lines
 
-    def replaced(line: Line, indent: str) -> Line:
+    def replaced(line: SourceLine, indent: str) -> SourceLine:
         run = _RUN.fullmatch(line.text)
         return line._replace(text=indent + (f"from {run[2]} import *" if run else "..."))
 

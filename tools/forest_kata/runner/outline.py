@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from forest_kata.course.stages import HELPERS
@@ -12,12 +12,14 @@ from forest_kata.runner.statements import Definition, Statement, outside_functio
 class Outline:
     def __init__(self, statements: list[Statement]) -> None:
         self.statements = statements
+        self._effects: dict[Statement, set[str]] = {}
         self._binders: dict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
             for name in statement.binds:
                 self._binders[name].append(statement)
         self.definitions = {name: max(reversed(b), key=_rank) for name, b in self._binders.items()}
-        """The statement that counts for each name: the last of those that come nearest to work."""
+        """The statement that counts for each name: the last, but a definition beats an import, and
+        written code a stub or a syntax error."""
 
     @property
     def functions(self) -> list[str]:
@@ -77,13 +79,25 @@ class Outline:
                 if not isinstance(callee.node, Definition) or isinstance(call, ast.Attribute):
                     yield name
                 elif follow:
-                    inside = self._changed(ast.walk(callee.node), follow=False)
-                    yield from (name for name in inside if name in callee.uses | _declared(callee))
+                    yield from self._changed_by_calling(callee, callee.node)
+
+    def _changed_by_calling(self, function: Statement, node: ast.AST) -> set[str]:
+        if function not in self._effects:
+            parts = list(ast.walk(node))
+            declared = {n for part in parts if isinstance(part, ast.Global) for n in part.names}
+            changed = set(self._changed(parts, follow=False))
+            self._effects[function] = changed & (function.uses | declared)
+        return self._effects[function]
+
+
+def outline(text: str, path: str) -> Outline:
+    return _versions_of(path)(text)
 
 
 @lru_cache(maxsize=128)
-def outline(text: str, path: str) -> Outline:
-    return Outline(statements_of(text, path))
+def _versions_of(path: str) -> Callable[[str], Outline]:
+    """An outline is a hundred times the size of its text, and each save or mend makes another."""
+    return lru_cache(maxsize=3)(lambda text: Outline(statements_of(text, path)))
 
 
 def _rank(statement: Statement) -> tuple[bool, bool, bool]:
@@ -95,8 +109,3 @@ def _root(node: ast.AST) -> str:
     while isinstance(node, ast.Subscript | ast.Attribute | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
-
-
-def _declared(function: Statement) -> set[str]:
-    parts = ast.walk(function.node) if function.node else ()
-    return {name for part in parts if isinstance(part, ast.Global) for name in part.names}

@@ -13,7 +13,8 @@ from forest_kata.runner.statements import LAZY_ANNOTATIONS
 
 PATCH_FILE = "<patch>"
 MAX_LOOP_STEPS = 500  # patches meet only tiny inputs
-_WHILE = re.compile(r"^(\s*)while\b", re.MULTILINE)
+_STEP = "_forest_kata_pass"
+_WHILE = re.compile(r"^([ \t]*)while\b( +\w+ *:=[^#\n]*(?=:))?", re.MULTILINE)
 
 
 class Patched:
@@ -31,12 +32,12 @@ class Patched:
     def limited(self) -> Iterator[None]:
         """For one call."""
         if not self._is_applied:
-            counted = _WHILE.sub(r"\1while _step() and ", self.patch.text)
+            counted = _WHILE.sub(_counted_while, self.patch.text)
             with warnings.catch_warnings(action="ignore"):
                 exec(compile(counted, PATCH_FILE, "exec", LAZY_ANNOTATIONS), self._namespace)
             self._is_applied = True
             self._rebind(self._before, self._namespace)
-        self._namespace["_step"] = iter(range(1, MAX_LOOP_STEPS)).__next__
+        self._namespace[_STEP] = iter(range(1, MAX_LOOP_STEPS)).__next__
         usual_depth = sys.getrecursionlimit()
         sys.setrecursionlimit(_depth() + self.patch.call_depth)
         try:
@@ -56,6 +57,11 @@ class Patched:
 
     def line(self, number: int) -> str:
         return "".join(self.patch.text.split("\n")[number - 1 : number]).strip()
+
+
+def _counted_while(loop: re.Match[str]) -> str:
+    indent, assignment = loop.groups()
+    return f"{indent}while {_STEP}() and " + (f"({assignment})" if assignment else "")
 
 
 def _depth() -> int:

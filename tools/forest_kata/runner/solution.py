@@ -27,7 +27,7 @@ class Solution:
     supplied: tuple[str, ...] = ()
     """The functions that are the reference's."""
     helper_homes: dict[str, str] = field(default_factory=dict)
-    """Of its own `gini` and `best_split`, which are in `homes` only if meant as the exercise."""
+    """The module of the learner's own `gini` and `best_split`, even where they are not graded."""
 
     def source_of(self, function: str) -> Source:
         return self.modules[self.homes[function]]

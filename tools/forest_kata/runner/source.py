@@ -7,7 +7,7 @@ from typing import NamedTuple
 from forest_kata.course.paths import short_path
 from forest_kata.course.stages import STANDING_ALONE
 from forest_kata.errors import KataError
-from forest_kata.runner.notebooks import Line, notebook_lines, script_lines
+from forest_kata.runner.notebooks import SourceLine, notebook_lines, script_lines
 from forest_kata.runner.outline import Outline, outline
 
 KERNEL = "<notebook>"
@@ -50,7 +50,7 @@ class Source:
         return cls.from_lines(path, (notebook_lines if is_notebook else script_lines)(decode(data)))
 
     @classmethod
-    def from_lines(cls, path: str, lines: list[Line]) -> "Source":
+    def from_lines(cls, path: str, lines: list[SourceLine]) -> "Source":
         if len(text := "\n".join(line.text for line in lines)) > MB:
             raise ValueError("its code is over 1 MB")
         is_plain = not lines or (lines[-1].cell is None and lines[-1].number == len(lines))

@@ -50,7 +50,7 @@ class Statement:
 
     @cached_property
     def has_stubs_docstring(self) -> bool:
-        """Each stub's has a list of rules, which given.py's and a learner's own do not."""
+        """Whether its docstring has the "Rules:" section that only the stubs have."""
         node = self.node
         return isinstance(node, ast.FunctionDef) and "\nRules:\n" in (ast.get_docstring(node) or "")
 
@@ -59,19 +59,20 @@ class Statement:
         """Raises the statement's syntax error, if it has one."""
         if self.node is None:
             raise self.error or SyntaxError()
-        # A function's annotations are not evaluated, so it needs none of the names in them.
-        flags = LAZY_ANNOTATIONS * isinstance(self.node, ast.FunctionDef)
+        # As from Python 3.14 on, annotations are not evaluated, and may name what comes later.
         with warnings.catch_warnings(action="ignore"):
-            code: CodeType = compile(ast.Module([self.node], []), self.path, "exec", flags)
+            code: CodeType = compile(
+                ast.Module([self.node], []), self.path, "exec", LAZY_ANNOTATIONS
+            )
         return code
 
     @cached_property
     def uses(self) -> frozenset[str]:
         """The global names that it reads, now or when its functions are called."""
-        return frozenset(_globals_read(self.code) if self.node else ())
+        return frozenset({*_globals_read(self.code), *_field_types(self.node)} if self.node else ())
 
 
-def is_remark(node: object) -> bool:
+def is_docstring(node: object) -> bool:
     return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
 
 
@@ -80,7 +81,7 @@ def is_placeholder(function: ast.FunctionDef) -> bool:
     raises = isinstance(last, ast.Raise) and ast.unparse(last).startswith(
         "raise NotImplementedError"
     )
-    return raises and all(map(is_remark, docstring))
+    return raises and all(map(is_docstring, docstring))
 
 
 def syntax_error(text: str) -> SyntaxError | None:
@@ -188,6 +189,13 @@ def _names_meant(text: str) -> frozenset[str]:
         return frozenset(re.findall(r"\w+", text))
     defined = re.findall(r"^\s*(?:def|class)\s+(\w+)", text, re.MULTILINE)
     return frozenset(defined or re.findall(r"^(\w+)\s*=", text))
+
+
+def _field_types(node: ast.stmt) -> Iterator[str]:
+    """A dataclass looks these up, to find its InitVar and ClassVar."""
+    for field in node.body if isinstance(node, ast.ClassDef) else ():
+        if isinstance(field, ast.AnnAssign):
+            yield from (n.id for n in ast.walk(field.annotation) if isinstance(n, ast.Name))
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 
 from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
-from forest_kata.runner.plain import Opaque
+from forest_kata.runner.flattening import Opaque
 from forest_kata.runner.source import Place
 
 _OPAQUE = "\0opaque"

@@ -6,31 +6,24 @@ from pathlib import Path
 from statistics import median
 
 from rich.console import Console, Group, RenderableType
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
 from forest_kata.course.paths import LESSON, short_path
 from forest_kata.course.stages import CORE, STAGES
-from forest_kata.exercises.common.case import plural
 from forest_kata.grading.adjustments import OVERRIDES, describe
 from forest_kata.grading.folder import FEEDBACK, FEEDBACK_ZIP, FILLED_SHEET, GRADEBOOK, JSON
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.setup import Setup
 from forest_kata.runner.sandbox import GUARDS
 from forest_kata.ui.console import bar, glyph, safe
-from forest_kata.ui.plain import one_line
+from forest_kata.ui.lines import one_line
 from forest_kata.ui.problem import labelled
+from forest_kata.wording import plural
 
 MISTAKES_SHOWN = 10
 _MARKS = {"passed": ("✓", "+", "green"), "failed": ("✗", "x", "red")}
 _UNTRIED = ("·", ".", "dim")
-
-
-def grading_bar(console: Console) -> Progress:
-    columns = "Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    hidden = not console.is_terminal
-    return Progress(*columns, console=console, transient=True, disable=hidden, refresh_per_second=4)
 
 
 def print_class(console: Console, rows: list[Grade], setup: Setup, notes: list[str]) -> None:

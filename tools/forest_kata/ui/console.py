@@ -3,11 +3,14 @@
 import io
 import sys
 from collections.abc import Iterable
+from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from forest_kata.ui.plain import printable
+from forest_kata.ui.lines import printable
+
+_LITERAL: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
 
 
 def make_console(stderr: bool = False) -> Console:
@@ -15,7 +18,7 @@ def make_console(stderr: bool = False) -> Console:
     stream = sys.stderr if stderr else sys.stdout
     if isinstance(stream, io.TextIOWrapper):
         stream.reconfigure(errors="backslashreplace")
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    return Console(stderr=stderr, **_LITERAL)
 
 
 def safe(text: str, style: str = "") -> Text:
@@ -39,22 +42,18 @@ def bar(console: Console, share: float, width: int, style: str = "green") -> Tex
 
 
 def text_console(width: int, encoding: str = "utf-8") -> Console:
-    return Console(
-        file=io.TextIOWrapper(io.BytesIO(), encoding),
-        width=width,
-        color_system=None,
-        markup=False,
-        emoji=False,
-        force_terminal=False,
-        legacy_windows=False,
+    """One that shows nothing, and keeps what is printed for export as text or HTML."""
+    file = io.TextIOWrapper(io.BytesIO(), encoding, errors="replace")
+    nowhere: dict[str, Any] = dict.fromkeys(
+        ("force_terminal", "force_jupyter", "legacy_windows"), False
     )
+    return Console(file=file, width=width, record=True, **nowhere, **_LITERAL)
 
 
 def as_text(parts: Iterable[RenderableType], width: int, encoding: str = "utf-8") -> str:
     """Paragraphs as plain text, for a file."""
     console = text_console(width, encoding)
-    with console.capture() as page:
-        for part in parts:
-            console.print(part)
-            console.print()
-    return "\n".join(line.rstrip() for line in page.get().splitlines()).rstrip()
+    for part in parts:
+        console.print(part)
+        console.print()
+    return "\n".join(line.rstrip() for line in console.export_text().splitlines()).rstrip()

@@ -8,12 +8,12 @@ from forest_kata.checking.notes import notes_on
 from forest_kata.checking.report import Bug, Report
 from forest_kata.course.stages import RULES
 from forest_kata.grading.adjustments import describe
-from forest_kata.grading.examine import NoVerdict
 from forest_kata.grading.grade import Grade
+from forest_kata.grading.intake.submissions import NoVerdict
 from forest_kata.grading.marks import Rubric, group_title
 from forest_kata.ui.console import as_text, safe, text_console
 from forest_kata.ui.forest import forests_table
-from forest_kata.ui.plain import one_line, printable
+from forest_kata.ui.lines import one_line, printable
 from forest_kata.ui.problem import problem_parts
 
 WIDTH = 80
@@ -61,7 +61,7 @@ def mark_sum(report: Report, rubric: Rubric) -> Table:
     return table
 
 
-def bug_section(report: Report, bug: Bug) -> list[RenderableType]:
+def bug_section(report: Report, bug: Bug, with_edit: bool = True) -> list[RenderableType]:
     heading = safe(f"--- {bug.function}: {bug.title} ".ljust(WIDTH, "-"))
     if bug.failure.not_started:
         return [heading, safe(bug.failure.message)]
@@ -74,5 +74,5 @@ def bug_section(report: Report, bug: Bug) -> list[RenderableType]:
     elif bug.is_slip:
         charged = "This is a slip, not a misunderstanding, so it costs half."
     first, *rest = problem_parts(report, bug)
-    mended = [Group(Text("Mended:"), safe(bug.mended))] if bug.mended else []
+    mended = [Group(Text("Mended:"), safe(bug.mended))] if bug.mended and with_edit else []
     return [heading, first, *mended, *rest, Text(charged)]

@@ -8,7 +8,7 @@ from rich.segment import Segment
 
 # Ranks, from what is shown whatever the room, to what is the first to go. A gap is an empty line.
 MUST, EVIDENCE, DETAIL, USEFUL, GAP, SPARE = range(6)
-Line = list[Segment]
+ScreenLine = list[Segment]
 
 
 class Piece(NamedTuple):
@@ -25,9 +25,11 @@ def whole(paragraphs: Iterable[Paragraph]) -> list[RenderableType]:
     return [each[0] if len(each) == 1 else Group(*each) for each in parts]
 
 
-def fitted(paragraphs: Iterable[Sequence[tuple[int, list[Line]]]], room: int) -> list[Line]:
+def fitted(
+    paragraphs: Iterable[Sequence[tuple[int, list[ScreenLine]]]], room: int
+) -> list[ScreenLine]:
     """The best-ranked pieces that fit, in their own order, and then the others."""
-    gap: tuple[int, list[Line]] = GAP, [[]]
+    gap: tuple[int, list[ScreenLine]] = GAP, [[]]
     pieces = [piece for paragraph in paragraphs if paragraph for piece in (gap, *paragraph)][1:]
     kept: set[int] = set()
     for number in sorted(range(len(pieces)), key=lambda number: pieces[number][0]):
@@ -35,7 +37,7 @@ def fitted(paragraphs: Iterable[Sequence[tuple[int, list[Line]]]], room: int) ->
         if rank == MUST or len(lines) <= room:
             kept.add(number)
             room -= len(lines)
-    first: list[Line] = []
+    first: list[ScreenLine] = []
     for number in sorted(kept):
         if pieces[number] is not gap or (first and first[-1]):
             first += pieces[number][1]

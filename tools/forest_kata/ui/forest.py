@@ -6,11 +6,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from forest_kata.exercises.common.case import plural
 from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.importance import Importance
 from forest_kata.lab.statistics import Statistics
 from forest_kata.ui.console import bar, safe
+from forest_kata.wording import plural
 
 MAX_ROOT_BARS, MAX_IMPORTANCES = 8, 10
 NARROW_WIN = 0.01

@@ -11,8 +11,8 @@ from forest_kata.grading.adjustments import describe
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.marks import tidy
 from forest_kata.grading.setup import Setup
-from forest_kata.text import as_cell
-from forest_kata.ui.plain import one_line
+from forest_kata.spreadsheet import as_cell
+from forest_kata.ui.lines import one_line
 
 _FORESTS = ("bagging", "forest")  # in the order that the experiment grows them
 _STATISTICS = ("oob_error", "held_out_error", "tree_error", "correlation")

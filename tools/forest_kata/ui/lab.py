@@ -8,9 +8,8 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from forest_kata.exercises.common.case import plural
 from forest_kata.lab.datasets import RECIPES, Dataset
-from forest_kata.lab.experiments import Draws, Sweep, Trial
+from forest_kata.lab.experiments import Draws, ForestResult, Sweep
 from forest_kata.lab.importance import Importance
 from forest_kata.lab.prediction import Predictions
 from forest_kata.ui import commands
@@ -26,15 +25,16 @@ from forest_kata.ui.forest import (
 )
 from forest_kata.ui.plot import error_plot
 from forest_kata.ui.regions import regions_picture
+from forest_kata.wording import plural
 
 
 def print_lab(
-    console: Console, data: Dataset, result: Trial | Sweep | Draws, again: Sequence[str]
+    console: Console, data: Dataset, result: ForestResult | Sweep | Draws, again: Sequence[str]
 ) -> None:
     """`again` are the arguments that choose the same code and data."""
     steps: list[tuple[str, ...]]
     match result:
-        case Trial():
+        case ForestResult():
             parts = _trial(console, data, result)
             steps = [("--features", "1" if result.forest.max_features > 1 else str(data.width))]
             steps += [("--sweep",), ("--html", "lab.html")]
@@ -65,7 +65,9 @@ def print_page_written(console: Console, data: Dataset, path: Path) -> None:
     console.print(path.resolve().as_uri(), style="bold", soft_wrap=True)
 
 
-def print_predictions(console: Console, data: Dataset, trial: Trial, written: Predictions) -> None:
+def print_predictions(
+    console: Console, data: Dataset, trial: ForestResult, written: Predictions
+) -> None:
     forest, rows = trial.forest, plural(sum(written.counts.values()), "row")
     counts = ", ".join(f"{count:,} as {name!r}" for name, count in written.counts.items())
     summary = (
@@ -88,7 +90,7 @@ def _heading(data: Dataset) -> RenderableType:
     return Group(safe(f"Forest lab: {data.name}", "bold"), safe(describe(data)), *notes)
 
 
-def _trial(console: Console, data: Dataset, trial: Trial) -> Iterator[RenderableType]:
+def _trial(console: Console, data: Dataset, trial: ForestResult) -> Iterator[RenderableType]:
     forests = list(dict.fromkeys([trial.forest, trial.bagging or trial.forest]))
     yield forests_table(console, forests, data.features, trial.scikit_learn_error)
     if trial.bagging and trial.bagging != trial.forest:

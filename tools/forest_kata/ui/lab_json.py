@@ -5,11 +5,11 @@ from typing import Any
 
 from forest_kata.files import FORMAT
 from forest_kata.lab.datasets import Dataset
-from forest_kata.lab.experiments import Draws, Sweep, Trial
+from forest_kata.lab.experiments import Draws, ForestResult, Sweep
 from forest_kata.lab.prediction import Predictions
 
 
-def lab_json(data: Dataset, seed: int, result: Trial | Sweep | Draws) -> dict[str, Any]:
+def lab_json(data: Dataset, seed: int, result: ForestResult | Sweep | Draws) -> dict[str, Any]:
     about = {
         "name": data.name,
         "target": data.target,
@@ -27,9 +27,9 @@ def predictions_json(written: Predictions) -> dict[str, Any]:
     return {"file": str(written.path), "counts": written.counts, "notes": written.notes}
 
 
-def _fields(result: Trial | Sweep | Draws) -> dict[str, Any]:
+def _fields(result: ForestResult | Sweep | Draws) -> dict[str, Any]:
     match result:
-        case Trial():
+        case ForestResult():
             return {
                 "forest": asdict(result.forest),
                 "bagging": asdict(result.bagging) if result.bagging else None,

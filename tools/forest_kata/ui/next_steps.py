@@ -35,10 +35,15 @@ def next_steps(report: Report, target: Target, watching: bool = False) -> Text:
         again += ["--stage", report.only] if report.only else []
         steps = [
             ("Debug", _debugger_command(report, target)),
-            ("Stuck?", "" if watching or report.seed else commands.kit("hint", *again)),
+            (
+                "Stuck?",
+                ""
+                if watching or report.seed or target.is_for_check_only
+                else commands.kit("hint", *again),
+            ),
             ("Next", "" if watching else commands.kit("check", *again)),
         ]
-    elif report.only:
+    elif report.only or target.is_for_check_only:
         steps = [("Next", commands.kit("check", *again))]
     else:
         steps = [("Next", commands.kit("lab", *target.arguments, "--sweep"))]

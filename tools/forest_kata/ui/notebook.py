@@ -1,15 +1,14 @@
 """Shows the checker's screens under a notebook's cell."""
 
-import io
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from IPython.display import DisplayHandle
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 
 from forest_kata.checking.report import Report
-from forest_kata.ui.console import safe, step_line
+from forest_kata.ui.console import safe, step_line, text_console
 from forest_kata.ui.fitting import whole
 from forest_kata.ui.hints import next_hints, problem_summary
 from forest_kata.ui.report import report_paragraphs
@@ -23,10 +22,7 @@ class Output:
     """One block of output. Showing something replaces what it held."""
 
     def __init__(self) -> None:
-        self._console = Console(
-            file=io.StringIO(), record=True, width=80, force_jupyter=False, legacy_windows=False,
-            markup=False, highlight=False, emoji=False,
-        )  # fmt: skip
+        self._console = text_console(80)
         self._handle: Any = None
 
     def say(self, text: str) -> None:
@@ -35,12 +31,8 @@ class Output:
     def report(self, report: Report) -> None:
         target = Target(report.solution, None, in_notebook=True)
         steps = [step_line("Stuck?", "hint()")] if report.problem else []
-        self._show(
-            [
-                *whole(report_paragraphs(self._console, report, target, [report.in_hand or ""])),
-                *steps,
-            ]
-        )
+        paragraphs = report_paragraphs(self._console, report, target, [report.in_hand or ""])
+        self._show([*whole(paragraphs), *steps])
 
     def hint(self, report: Report, folder: Path) -> None:
         if (bug := report.next_bug) is None:

@@ -6,16 +6,17 @@ from typing import Any
 from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.padding import Padding
-from rich.table import Table as Grid
+from rich.table import Table
 from rich.text import Text
 from rich.tree import Tree
 
 from forest_kata.checking.report import Bug, Report
 from forest_kata.checking.snippet import call_text
-from forest_kata.exercises.common.case import Drawing, Table, brief
+from forest_kata.exercises.common.case import Drawing, TextTable
 from forest_kata.runner.source import Place
 from forest_kata.ui.console import safe
 from forest_kata.ui.fitting import DETAIL, EVIDENCE, MUST, SPARE, USEFUL, Paragraph, Piece, whole
+from forest_kata.wording import brief
 
 MAX_PRINTED_LINES = 6
 LEVELS_ABOVE_MARK = 3
@@ -64,8 +65,8 @@ def problem_parts(report: Report, bug: Bug) -> list[RenderableType]:
     return whole(problem_paragraphs(report, bug))
 
 
-def labelled(*rows: tuple[str, str]) -> Grid:
-    grid = Grid.grid(padding=(0, 2))
+def labelled(*rows: tuple[str, str]) -> Table:
+    grid = Table.grid(padding=(0, 2))
     grid.add_column(style="cyan", no_wrap=True, min_width=8)
     grid.add_column(overflow="fold")
     for label, text in rows:
@@ -74,8 +75,8 @@ def labelled(*rows: tuple[str, str]) -> Grid:
     return grid
 
 
-def table(content: Table) -> RenderableType:
-    grid = Grid(box=None, padding=(0, 2, 0, 0), header_style="dim", pad_edge=False)
+def table(content: TextTable) -> RenderableType:
+    grid = Table(box=None, padding=(0, 2, 0, 0), header_style="dim", pad_edge=False)
     for header in content.headers:
         grid.add_column(safe(header), overflow="fold")
     for row in content.rows:

@@ -17,7 +17,9 @@ def progress_bar() -> Iterator[Progress]:
     from forest_kata.ui.console import make_console
 
     console = make_console(stderr=True)
-    with rich.progress.Progress(console=console, transient=True, redirect_stdout=False) as bar:
+    with rich.progress.Progress(
+        console=console, transient=True, redirect_stdout=False, refresh_per_second=4
+    ) as bar:
         line = bar.add_task("", total=1, visible=False)
 
         def show(task: str, share: float) -> None:

@@ -24,6 +24,11 @@ class Target:
         local = self.workspace and self.workspace / LESSON
         return local if local and local.is_file() else KIT / LESSON
 
+    @property
+    def is_for_check_only(self) -> bool:
+        """The other commands take one path, and no layout."""
+        return len(self.paths) > 1 or "--layout" in self.arguments
+
     def notes(self, report: Report) -> list[str]:
         folder = next((path for path in self.paths if path.is_dir()), self.workspace)
         return [*notes_on(report.solution), *stage_file_notes(folder)]

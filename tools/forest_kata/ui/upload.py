@@ -1,14 +1,22 @@
 """Says who gets nothing from the files for the course platform, and what would settle it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
+from forest_kata.course.paths import short_path
+from forest_kata.grading.cells import number_in
 from forest_kata.grading.grade import Grade
-from forest_kata.grading.spreadsheet import number_in
 from forest_kata.grading.upload.filling import feedback_column
 from forest_kata.grading.upload.matching import Matching
 from forest_kata.grading.upload.sheets import Sheet
 from forest_kata.ui.commands import join
-from forest_kata.ui.plain import one_line
+from forest_kata.ui.lines import one_line
+from forest_kata.wording import plural
+
+_CHANGED_THERE = (
+    "their mark was changed on the platform, by hand or by its late policy "
+    "(an override puts it in their feedback)"
+)
 
 
 def sheet_remarks(
@@ -26,7 +34,7 @@ def sheet_remarks(
     unscored = [row for row, grade in found.items() if grade.score is None]
     accounted_for = {*marks, *by_hand, *unscored}
     for rows, why in (
-        (by_hand, "their mark was changed on the platform (an override puts it in their feedback)"),
+        (by_hand, _CHANGED_THERE),
         (unscored, "they have no score (see the list to look at by hand)"),
         ([row for row in found if row not in accounted_for], "they are excused"),
         ([row for row in students if row not in found], "no hand-in is known to be theirs"),
@@ -49,6 +57,13 @@ def zip_remarks(unreachable: list[Grade]) -> Iterator[str]:
     if unreachable:
         lines = (f"{_name(grade)}: {grade.feedback}" for grade in unreachable)
         yield _listed("The zip cannot reach these students. Give them their file by hand:", lines)
+
+
+def changed_zip_remark(path: Path, count: int) -> str:
+    return (
+        f"Feedback has changed for {plural(count, 'student')}. If Canvas has the rest already, "
+        f"upload just {short_path(path)}, or the others get a second comment."
+    )
 
 
 def _name(grade: Grade) -> str:

@@ -14,7 +14,7 @@ from rich.text import Text
 from forest_kata.checking.report import Report
 from forest_kata.course.stages import STAGES
 from forest_kata.ui.console import glyph, safe
-from forest_kata.ui.fitting import DETAIL, MUST, SPARE, Line, Paragraph, Piece, fitted
+from forest_kata.ui.fitting import DETAIL, MUST, SPARE, Paragraph, Piece, ScreenLine, fitted
 from forest_kata.ui.next_steps import next_steps
 from forest_kata.ui.report import report_paragraphs, stage_cell
 from forest_kata.ui.target import Target
@@ -34,14 +34,14 @@ class WatchScreen:
     error: str = ""
     scroll: int = 0
     banner: RenderableType | None = None
-    veil: str = ""
-    """Shown in place of the race's result."""
+    instead_of_result: str = ""
+    """A text that keeps the race's winner from a dojo, until they ask."""
     keys: str = "h hint  l list  r rerun  q quit"
 
     def __enter__(self) -> Self:
         self._lock = threading.RLock()
         self._size = self.console.size
-        self._body: list[list[tuple[int, list[Line]]]] = []
+        self._body: list[list[tuple[int, list[ScreenLine]]]] = []
         self._live = Live(console=self.console, screen=True, auto_refresh=False)
         self._live.start()
         return self
@@ -79,7 +79,7 @@ class WatchScreen:
         footer = self._footer(more=len(body) > self.scroll + room)
         return Group(SegmentLines(top + shown + [[]] * (room - len(shown)), new_lines=True), footer)
 
-    def _lines(self, part: RenderableType) -> list[Line]:
+    def _lines(self, part: RenderableType) -> list[ScreenLine]:
         return self.console.render_lines(part, pad=False)
 
     def _paragraphs(self) -> Iterator[Paragraph]:
@@ -94,8 +94,8 @@ class WatchScreen:
                 tick = glyph(self.console, "✓", "+")
                 names = ", ".join(f"{STAGES[stage].number} ({stage})" for stage in self.passed)
                 yield [Piece(MUST, Text(f"{tick} You passed stage {names}!", "bold green"))]
-            if self.veil and self.report.statistics and not self.report.problem:
-                yield [Piece(MUST, Text(self.veil, "bold yellow"))]
+            if self.instead_of_result and self.report.statistics and not self.report.problem:
+                yield [Piece(MUST, Text(self.instead_of_result, "bold yellow"))]
                 return
             yield from rest
             yield [Piece(MUST, hint) for hint in self.hints[-1:]]

@@ -3,9 +3,9 @@
 import re
 
 from forest_kata.checking.mending.code import Code, Edit
-from forest_kata.checking.mending.expressions import expression_edits
+from forest_kata.checking.mending.expression_edits import expression_edits
 from forest_kata.checking.mending.rewriting import rewritten
-from forest_kata.checking.mending.statements import statement_edits
+from forest_kata.checking.mending.statement_edits import statement_edits
 from forest_kata.exercises.common.mending import Mending
 from forest_kata.exercises.common.rewrites import ANYWHERE
 

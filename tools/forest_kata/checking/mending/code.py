@@ -8,14 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, takewhile
+from operator import eq
 from typing import NamedTuple
 
 from forest_kata.course.stages import EXERCISE_OF, HELPERS, STANDING_ALONE
 from forest_kata.course.stubs import to_write
+from forest_kata.exercises.common.mending import Mending
 from forest_kata.runner.calls import Patch
 from forest_kata.runner.solution import Solution, original_of
 from forest_kata.runner.source import Source
-from forest_kata.runner.statements import Statement, is_remark
+from forest_kata.runner.statements import Statement, is_docstring
 
 IMPORTS = {
     "np": "import numpy as np",
@@ -24,7 +26,6 @@ IMPORTS = {
     **{function: f"from kata.{home} import {function}" for function, home in EXERCISE_OF.items()},
     **{helper: f"from kata.given import {helper}" for helper in (*HELPERS, "NO_GAIN")},
 }
-PLACEHOLDER = 10  # expressions: `return [0] * len(X)` has six, the shortest right function 13
 Located = ast.expr | ast.stmt | ast.keyword | ast.arg
 
 
@@ -92,6 +93,7 @@ class Code:
         needed = outline.needed(names if elsewhere else [function], STANDING_ALONE - {function})
         self.statements = [s for s in needed if not s.is_import]
         self.bound = {name for statement in needed for name in statement.binds}
+        self.quote = max("\"'", key=self.text.count)
         self.globals = {*outline.definitions, *vars(builtins)}
 
     @cached_property
@@ -124,12 +126,14 @@ class Code:
             if isinstance(child, ast.stmt):
                 yield from self._scopes(child, usual, outer)
 
-    def is_begun(self, parameters: Sequence[str]) -> bool:
-        """Whether it is no placeholder, and does more with one of these than hand it on."""
+    def is_begun(self, mending: Mending) -> bool:
+        """Whether it is no placeholder, and does more with the subject than hand it on."""
         if not self.scopes:  # it is a lambda, say, or Python cannot read it
             return True
+        if mending.subject:
+            return self._works_with(mending.subject)
         size = sum(isinstance(part, ast.expr) for scope in self.scopes for part in scope.parts)
-        return self._works_with(parameters) if parameters else size > PLACEHOLDER
+        return size > mending.placeholder_size
 
     def _works_with(self, parameters: Sequence[str]) -> bool:
         own = {scope.node.name: scope.node.args.args for scope in self.scopes}
@@ -181,6 +185,12 @@ class Code:
         tail = _shared_start(old[head:][::-1], new[head:][::-1])
         return (Splice(start + head, end - tail, new[head : len(new) - tail]),)
 
+    def inserting(self, node: Located, statement: str) -> tuple[Splice, ...]:
+        """Before another statement."""
+        start = self.span(node)[0]
+        indent = self.text[self.offset(node.lineno) : start]
+        return (Splice(start, start, statement + ("; " if indent.strip() else f"\n{indent}")),)
+
     def patch(self, edits: Iterable[Edit], call_depth: int) -> Patch:
         """The edited statements alone, to be tried without loading the whole file again."""
         splices = [splice for edit in edits for splice in edit.splices]
@@ -189,7 +199,7 @@ class Code:
         for statement in self.statements:
             start, end = self.offset(statement.first), self.offset(statement.last + 1)
             inside = [splice for splice in splices if start <= splice.start < end]
-            texts.append(_spliced(self.text, [*inside, *self._remarks[statement]], start, end))
+            texts.append(_spliced(self.text, [*inside, *self._docstrings[statement]], start, end))
         wanted = words & self.source.outline.definitions.keys() - self.bound
         return Patch(self.module, "\n".join(texts), call_depth, tuple(sorted(wanted)))
 
@@ -211,7 +221,7 @@ class Code:
         return any(node.lineno <= line <= (node.end_lineno or 0) for node in helpers)
 
     def orphans(self, splices: Sequence[Splice]) -> bool:
-        """Whether a variable loses its last use, or a helper any. The bug is likelier in that."""
+        """Whether they remove a variable's last use or a call to a helper, where the bug may be."""
         if any(splice.text == "pass" for splice in splices):
             return False
         helpers = {scope.node.name for scope in self.scopes} - {self.function}
@@ -236,11 +246,11 @@ class Code:
         return [line for name, line in IMPORTS.items() if name in words - self.globals]
 
     @cached_property
-    def _remarks(self) -> dict[Statement, list[Splice]]:
+    def _docstrings(self) -> dict[Statement, list[Splice]]:
         """A docstring is often longer than its function, and would be compiled for each edit."""
         found: dict[Statement, list[Splice]] = {statement: [] for statement in self.statements}
         for statement in self.statements:
-            if isinstance(statement.node, ast.FunctionDef) and is_remark(statement.node.body[0]):
+            if isinstance(statement.node, ast.FunctionDef) and is_docstring(statement.node.body[0]):
                 found[statement].append(Splice(*self.span(statement.node.body[0]), "pass"))
         return found
 
@@ -251,7 +261,7 @@ def _parts_of(function: ast.FunctionDef) -> Iterator[ast.AST]:
     while waiting:
         node = waiting.pop()
         is_print = getattr(getattr(node, "func", None), "id", "") == "print"
-        if not (is_remark(node) or isinstance(node, ast.FunctionDef | ast.Raise)):
+        if not (is_docstring(node) or isinstance(node, ast.FunctionDef | ast.Raise)):
             yield node
             annotation = getattr(node, "annotation", None)
             if not is_print:
@@ -260,8 +270,8 @@ def _parts_of(function: ast.FunctionDef) -> Iterator[ast.AST]:
 
 def _shared_start(one: str, other: str) -> int:
     """In whole words, so that a splice holds each name that it brings."""
-    pairs = zip(*(re.findall(r"\w+|\W", text) for text in (one, other)), strict=False)
-    return sum(len(a) for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    words = (re.findall(r"\w+|\W", text) for text in (one, other))
+    return sum(len(a) for a, _ in takewhile(lambda pair: eq(*pair), zip(*words, strict=False)))
 
 
 def _words(splices: Iterable[Splice]) -> set[str]:

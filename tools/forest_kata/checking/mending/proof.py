@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from forest_kata.checking.mending.claims import bug_of, distinct
 from forest_kata.checking.mending.code import Code, Edit, Edits
+from forest_kata.checking.mending.edits_as_bugs import bug_of, distinct
 from forest_kata.checking.mending.search import Search
 from forest_kata.checking.mending.typos import renaming, syntax_corrections
 from forest_kata.checking.report import Bug, StageResult
@@ -20,7 +20,7 @@ from forest_kata.runner.solution import Solution
 
 MAX_PROOFS = 4
 MAX_EFFORT = 4  # a case that is allowed more time than this is too slow to be a trial
-MAX_CODE_LINES = 400
+MAX_CODE_LINES, MAX_CODE_PARTS = 400, 8000
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,10 @@ def mend(program: Program, failure: Failure, seed: int, alone: bool) -> Proof | 
         code, edit = renaming(solution, absence.detail, function)
         return _Prover(code, program, failure, seed, stages).first_passing([edit])
     code = Code(solution, function)
-    too_long = sum(each.last - each.first for each in code.statements) > MAX_CODE_LINES
-    # Mending corrects what was written. It never writes what was not.
-    if (
-        too_long
-        or failure.not_started
-        or function in solution.supplied
-        or not code.is_begun(mending.subject)
-    ):
+    if failure.not_started or function in solution.supplied or not code.is_begun(mending):
+        return None  # mending corrects what was written, and never writes what was not
+    lines = sum(each.last - each.first for each in code.statements)
+    if lines > MAX_CODE_LINES or sum(len(scope.parts) for scope in code.scopes) > MAX_CODE_PARTS:
         return None
     prover = _Prover(code, program, failure, seed, stages)
     if failure.crash and failure.crash.kind == "syntax":

@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import combinations, product
 
-from forest_kata.checking.mending.code import Code, Edit, Located, Scope, Splice
+from forest_kata.checking.mending.code import Code, Edit, Located, Scope
 from forest_kata.exercises.common.mending import BEFORE, TEST, TRUTH, VALUE, Rewrite
 
 _SLOTS = ("A", "B", "C", "D", "E", "F")
@@ -33,15 +33,11 @@ def rewritten(code: Code, scope: Scope, rewrites: Sequence[Rewrite]) -> Iterator
                 ):
                     if (new := _filled(put, code, scope, found, holes)) is None:
                         continue
-                    splices = (
-                        _inserted(code, node, new)
-                        if rewrite.find == BEFORE
-                        else code.replacing(node, new)
-                    )
+                    splice = code.inserting if rewrite.find == BEFORE else code.replacing
                     if new != code.text_of(node):
                         rank = rewrite.rank + _distance(code, node, holes)
                         alike[put, code.text_of(getattr(node, "func", node)), *holes].append(
-                            Edit(rewrite.bug, rank, node.lineno, splices)
+                            Edit(rewrite.bug, rank, node.lineno, splice(node, new))
                         )
         for edits in alike.values():
             yield from edits
@@ -51,16 +47,9 @@ def rewritten(code: Code, scope: Scope, rewrites: Sequence[Rewrite]) -> Iterator
 
 def together(edits: Sequence[Edit]) -> Iterator[Edit]:
     """The same slip is often made twice, as in both of a function's calls to itself."""
-    pairs = [(a, b) for at, a in enumerate(edits) for b in edits[:at]]
-    if 1 < len(edits) <= 4 and not any(a.clashes_with(b) for a, b in pairs):
+    if 1 < len(edits) <= 4 and not any(a.clashes_with(b) for a, b in combinations(edits, 2)):
         splices = tuple(splice for edit in edits for splice in edit.splices)
         yield Edit(edits[0].bug, edits[0].rank + 0.5, edits[0].line, splices)
-
-
-def _inserted(code: Code, node: Located, statement: str) -> tuple[Splice, ...]:
-    start = code.offset(node.lineno)
-    indent = code.text[start : code.span(node)[0]]
-    return (Splice(start, start, f"{indent}{statement}\n"),)
 
 
 def _lines(code: Code, node: Located) -> str:
@@ -160,7 +149,5 @@ def _filled(
         )
         return f"({text})" if is_loose or any(isinstance(n, ast.NamedExpr) for n in nodes) else text
 
-    quote = '"' if code.text.count('"') >= code.text.count("'") else "'"
-    return re.sub(
-        r"(?<=\(), |, (?=\))|(?<=, ), ", "", _WORD.sub(fill, put := put.replace("'", quote))
-    )
+    put = put.replace("'", code.quote)
+    return re.sub(r"(?<=\(), |, (?=\))|(?<=, ), ", "", _WORD.sub(fill, put))

@@ -12,7 +12,7 @@ from itertools import islice
 
 from forest_kata.checking.mending.candidates import candidates
 from forest_kata.checking.mending.code import Code, Edit, Edits
-from forest_kata.checking.mending.tryouts import OutOfPatience, Tryouts
+from forest_kata.checking.mending.trial_runner import BudgetSpent, TrialRunner
 from forest_kata.exercises.common.mending import Mending, Trial
 from forest_kata.runner.program import Program
 from forest_kata.runner.source import Place
@@ -21,7 +21,7 @@ MAX_EDITS = 5
 BATCH, SHORTLIST, FOLLOWED = 40, 24, 2
 ORDINARY = 2.5  # the rank up to which an edit is believed though other bugs remain
 VERY_LIKELY = 1.5
-RESERVE = 1500  # the patience for tidying up what has been found
+RESERVE = 1500  # the budget for tidying up what has been found
 
 
 @dataclass
@@ -40,7 +40,7 @@ class _Attempt:
         return sum(self.credits) / len(self.credits)
 
     @property
-    def urgency(self) -> float:
+    def cost(self) -> float:
         """Lowest first. Being nearly right counts for most, but no attempt keeps its turn."""
         return (2 + self.batches) * self.doubt * (1.15 - self.score) * (self.score < 1)
 
@@ -60,21 +60,21 @@ class Search:
             t for t in (*mending.trials(), *extra) if t.case.call().function == code.function
         ]
         self._code, self._suspects = code, mending.suspects
-        self._tryouts = Tryouts(code, program, mending)
+        self._runner = TrialRunner(code, program, mending)
         self._edits = candidates(code, mending)
         self._kept: list[_Attempt] = []
 
     def complete_mends(self) -> Iterator[Edits]:
         """A trial may be added between one and the next."""
-        with suppress(OutOfPatience):
+        with suppress(BudgetSpent):
             self._kept = [self._attempt(())] if self.trials else []
             waiting = list(self._kept)
             while waiting:
-                waiting.remove(attempt := min(waiting, key=lambda each: each.urgency))
+                waiting.remove(attempt := min(waiting, key=lambda each: each.cost))
                 if len(attempt.credits) < len(self.trials):
                     waiting.append(self._attempt(attempt.edits))
                 elif attempt.score == 1:
-                    self._tryouts.patience += RESERVE
+                    self._runner.budget += RESERVE
                     yield self._plainest(self._without_needless(attempt).edits)
                     if len(attempt.credits) < len(self.trials):
                         waiting.append(attempt)
@@ -84,7 +84,7 @@ class Search:
 
     def partial_mends(self) -> list[Edits]:
         """The best set of ordinary edits that spoils no trial, and the sets that led up to it."""
-        self._tryouts.patience = RESERVE
+        self._runner.budget = RESERVE
         harmless = [
             attempt
             for attempt in self._kept[1:]
@@ -92,7 +92,7 @@ class Search:
             if all(edit.rank <= ORDINARY and edit.bug != "needless_step" for edit in attempt.edits)
             and not attempt.spoils(self._kept[0])
         ]
-        with suppress(OutOfPatience):
+        with suppress(BudgetSpent):
             if harmless:
                 best = self._without_needless(max(harmless, key=lambda one: one.score)).edits
                 return [best[:count] for count in range(len(best), 0, -1)]
@@ -156,7 +156,7 @@ class Search:
     ) -> list[Edit]:
         """Those that gain credit on some trials: the most, for their rank, first."""
         trials = [self.trials[number] for number in numbers]
-        results = self._tryouts.run([(*attempt.edits, edit) for edit in edits], trials)
+        results = self._runner.run([(*attempt.edits, edit) for edit in edits], trials)
         gains = [
             total(
                 [
@@ -171,7 +171,7 @@ class Search:
         return [edits[at] for at in order if gains[at] > 1e-9]
 
     def _attempt(self, edits: Edits) -> _Attempt:
-        [replies] = self._tryouts.run([edits], self.trials)
+        [replies] = self._runner.run([edits], self.trials)
         attempt = _Attempt(edits, list(map(Trial.credit, self.trials, replies)))
         for number, (trial, (reply, *_)) in enumerate(zip(self.trials, replies, strict=True)):
             if attempt.credits[number] < 1:
@@ -184,11 +184,12 @@ class Search:
         """The lines that crash, or that suit the way in which it fails, come first."""
         crashing = attempt.crashing
         patterns = [pattern for kind, pattern in self._suspects.items() if kind in attempt.ways]
-        boosts = [
-            1.5 * (line in crashing) + any(re.search(pattern, line) for pattern in patterns)
-            for line in map(str.strip, self._code.lines)
-        ]
-        for edit in sorted(self._edits, key=lambda edit: edit.rank - boosts[edit.line - 1]):
+        lines = {edit.line: self._code.lines[edit.line - 1].strip() for edit in self._edits}
+        boosts = {
+            number: 1.5 * (line in crashing) + any(re.search(pattern, line) for pattern in patterns)
+            for number, line in lines.items()
+        }
+        for edit in sorted(self._edits, key=lambda edit: edit.rank - boosts[edit.line]):
             if not any(map(edit.clashes_with, attempt.edits)):
                 yield edit
 
@@ -200,7 +201,7 @@ class Search:
 
     def _plainest(self, edits: Edits) -> Edits:
         """The first mend found may work around a bug that a likelier edit corrects outright."""
-        with suppress(OutOfPatience):
+        with suppress(BudgetSpent):
             for bug in dict.fromkeys(edit.bug for edit in edits):
                 group = [edit for edit in edits if edit.bug == bug]
                 rest = tuple(edit for edit in edits if edit.bug != bug)

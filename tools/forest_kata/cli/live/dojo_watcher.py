@@ -14,7 +14,7 @@ class DojoWatcher(Watcher):
     def __init__(self, console: Console, dojo: Dojo, notice: str) -> None:
         super().__init__(console)
         self.screen.keys = f"n next  p pause  {self.screen.keys}"
-        self.screen.veil = VOTE_FIRST
+        self.screen.instead_of_result = VOTE_FIRST
         self._dojo, self._notice = dojo, notice
         self._clock = time.monotonic()
         self._given: set[str] = set()
@@ -23,7 +23,7 @@ class DojoWatcher(Watcher):
         if key == "n":
             self._dojo.next_turn()
         elif key == "v" and self.settled and self.settled.complete:
-            self.screen.update(veil="")
+            self.screen.update(instead_of_result="")
         elif key == "p":
             self._dojo.paused = not self._dojo.paused
         else:

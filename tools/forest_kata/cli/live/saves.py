@@ -8,19 +8,25 @@ import glob
 import time
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
-from forest_kata.runner.source import MAX_BYTES
+from forest_kata.runner.solution import Solution
 
+SMALL_BYTES = 200_000  # a larger file is a notebook, whose size and time stamp have to do
 SETTLE_SECONDS = 0.003
 MID_SAVE_SECONDS = 0.1
 
 
 class Saves:
-    def __init__(self, path: Path) -> None:
-        """`path` is one file, a folder of them, or a workspace."""
-        is_file, in_kata = path.is_file(), path / "kata"
-        self._folder = path.parent if is_file else in_kata if in_kata.is_dir() else path
-        self._pattern = glob.escape(path.name) if is_file else "[!.]*.*py*"
+    def __init__(self, path: Path, solution: Solution) -> None:
+        """`path` is one file, a folder of them, or a workspace. `solution` was read from it."""
+        if path.is_file():
+            self._folders, self._pattern = {path.parent}, glob.escape(path.name)
+        else:
+            top = (path / "kata" if (path / "kata").is_dir() else path).absolute()
+            below = {Path(source.path).absolute().parent for source in solution.modules.values()}
+            self._folders = {top, *(folder for folder in below if folder.is_relative_to(top))}
+            self._pattern = "[!.]*.*py*"
         self._contents = self._read()
 
     def changed(self) -> set[str]:
@@ -32,12 +38,16 @@ class Saves:
         vanished = any(content and not now.get(name) for name, content in before.items())
         time.sleep(MID_SAVE_SECONDS if vanished else SETTLE_SECONDS)
         now = self._contents = self._read()
-        return {Path(name).stem for name in before | now if before.get(name) != now.get(name)}
+        return {path.stem for path in before | now if before.get(path) != now.get(path)}
 
-    def _read(self) -> dict[str, bytes]:
-        contents = {}
+    def _read(self) -> dict[Path, bytes | tuple[int, int]]:
+        contents: dict[Path, bytes | tuple[int, int]] = {}
         with suppress(OSError):
-            for path in self._folder.glob(self._pattern):
-                with suppress(OSError, KeyError), path.open("rb") as file:
-                    contents[path.name] = file.read(MAX_BYTES[path.suffix.lower()] + 1)
+            for path in (path for folder in self._folders for path in folder.glob(self._pattern)):
+                with suppress(OSError):
+                    if S_ISREG((facts := path.stat()).st_mode):
+                        is_small = facts.st_size < SMALL_BYTES
+                        contents[path] = (
+                            path.read_bytes() if is_small else (facts.st_size, facts.st_mtime_ns)
+                        )
         return contents

@@ -15,9 +15,11 @@ from rich.console import Console
 
 from forest_kata.checking.check import check
 from forest_kata.checking.report import Report
+from forest_kata.cli.check_one import report_on
 from forest_kata.cli.live.keyboard import ReadKeys, keyboard
 from forest_kata.cli.live.saves import Saves
-from forest_kata.cli.target import CHECK_WORKERS, one_target, report_on, workers
+from forest_kata.cli.target import one_target
+from forest_kata.cli.workers import CHECK_WORKERS, workers
 from forest_kata.course.stages import STAGES
 from forest_kata.errors import KataError
 from forest_kata.runner.calls import Cancelled
@@ -35,7 +37,7 @@ def is_interactive(console: Console) -> bool:
 
 
 def check_once(console: Console, path: Path | None = None, unconfined: bool = False) -> int:
-    target = one_target(path)
+    target = one_target(path, unconfined)
     print_report(console, report_on(target, unconfined), target)
     return 0
 
@@ -45,9 +47,9 @@ class Watcher:
         self, console: Console, path: Path | None = None, unconfined: bool = False
     ) -> None:
         self._path, self._unconfined = path, unconfined
-        self.screen = WatchScreen(console, target := one_target(path))
+        self.screen = WatchScreen(console, target := one_target(path, unconfined))
         self._workspace = target.workspace or Path.cwd()
-        self._saves = Saves(path or self._workspace)
+        self._saves = Saves(path or self._workspace, target.solution)
         self.settled: Report | None = None
         """The report of the last run that reached its verdict."""
         self._outdated = threading.Event()
@@ -63,13 +65,13 @@ class Watcher:
             self.screen,
         ):
             self._outdated = started[0].cancel
-            minder = threading.Thread(target=self._mind, args=(read_keys,))
-            minder.start()
+            poller = threading.Thread(target=self._poll, args=(read_keys,))
+            poller.start()
             try:
                 self._check_every_save(started)
             finally:
                 self._quitting = True
-                minder.join()
+                poller.join()
 
     def on_key(self, key: str) -> None:
         screen = self.screen
@@ -94,7 +96,7 @@ class Watcher:
         """A run has finished, and these stages pass that did not before."""
         self.settled = report
 
-    def _mind(self, read_keys: ReadKeys) -> None:
+    def _poll(self, read_keys: ReadKeys) -> None:
         try:
             while not self._quitting:
                 for key in read_keys(BUSY_SECONDS if self.screen.checking else POLL_SECONDS):
@@ -129,7 +131,7 @@ class Watcher:
         try:
             for report in check(one_target(self._path).solution, started, first=first):
                 passed = self._new_passes(report)
-                self.screen.update(report=self._steadied(report, first), passed=passed)
+                self.screen.update(report=self._with_earlier_results(report, first), passed=passed)
         finally:
             # A save may cut the search for bugs short, but the verdict stands.
             if report and all(result.status != "waiting" for result in report.stages):
@@ -150,7 +152,7 @@ class Watcher:
         passed = [result.id for result in report.stages if result.status == "passed"]
         return [stage for stage in passed if before[stage].status != "passed"]
 
-    def _steadied(self, report: Report, first: str | None) -> Report:
+    def _with_earlier_results(self, report: Report, first: str | None) -> Report:
         """Until their turn comes, the stages before the one in hand keep their last result."""
         if self.settled is None or first is None:
             return report

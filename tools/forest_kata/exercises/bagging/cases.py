@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.exercises.common.case import Case, Failure, Table, brief
-from forest_kata.exercises.common.chance import DAMNING, surprise
+from forest_kata.exercises.common.case import Case, Failure, TextTable
+from forest_kata.exercises.common.chance import FAILING_SURPRISE, surprise
 from forest_kata.exercises.common.numbers import About, numbers_in, wrong
 from forest_kata.exercises.common.yours import Yours
 from forest_kata.lab.forest import effort_for
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array, Tree, random_tree, route, winner
+from forest_kata.wording import brief
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def unfair_row(yours: Yours, n: int, count: int) -> Failure | None:
     for row in range(n):
         for times, chance in enumerate([(1 - 1 / n) ** n, (1 - 1 / n) ** (n - 1)]):
             seen = sum(tally[row] == times for tally in tallies)
-            if surprise(seen, count, chance) > DAMNING:
+            if surprise(seen, count, chance) > FAILING_SURPRISE:
                 message = f"Row {row} was {('missed', 'drawn just once')[times]} in {seen} of "
                 message += f"{count} samples. Chance gives about {round(chance * count)}."
                 never = not all(any(tally[r] for tally in tallies) for r in range(n))
@@ -84,7 +85,7 @@ class OobCase(Case):
             (str(row), brief(votes), brief(label), verdicts[row])
             for row, (votes, label) in enumerate(pairs[:10])
         )
-        table = Table(("row", "out-of-bag votes", "label", ""), rows, "Row by row")
+        table = TextTable(("row", "out-of-bag votes", "label", ""), rows, "Row by row")
         message = f"{errors} of the {covered} rows that have votes come out wrong."
         return wrong("oob", message, value, f"{errors / covered:.4g}", tables=(table,))
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.exercises.common.case import Case, Failure, brief, plural
+from forest_kata.exercises.common.case import Case, Failure
 from forest_kata.exercises.common.numbers import About, numbers_in, wrong
-from forest_kata.exercises.grow.shape import misshapen
+from forest_kata.exercises.common.shape import misshapen
 from forest_kata.exercises.vote.cases import walking_effort
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array, Tree, leaf, route, split
+from forest_kata.wording import brief, plural
 
 
 def predictions(stump: Tree, X: Array) -> Array:

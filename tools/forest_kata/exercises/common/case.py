@@ -1,42 +1,23 @@
 """A `Case` is one call to a learner's function. A `Failure` says why the reply to it is wrong."""
 
-import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from forest_kata.runner.calls import Call, Crash, CrashKind, Reply
+from forest_kata.exercises.common.crashes import describe_crash
+from forest_kata.runner.calls import Call, Crash, Reply
 from forest_kata.runner.program import Program
 from forest_kata.trees import Array, Tree, Way
 
-_CRASHES: dict[CrashKind, str] = {
-    "not_started": "{function} is not written yet.",
-    "missing": "No function named {function} was found.",
-    "ambiguous": "Several files define {function}, so it is not clear which to check: {detail}",
-    "syntax": "Python cannot read this code. {detail}",
-    "exception": "{subject} raised {detail}",
-    "recursion": "{subject} kept calling itself until Python stopped it (RecursionError).",
-    "reference": "{subject} imports the reference solution.",
-    "library": "{function} hands its work to {detail}.",
-    "processes": "{subject} uses multiprocessing or starts another program.",
-    "input": "{subject} waits for keyboard input.",
-    "breakpoint": "{subject} stops at a breakpoint().",
-    "exit": "{subject} tried to end the program ({detail}).",
-    "died": "{subject} ended its Python process without an answer ({detail}).",
-    "time": "{subject} was still running after {detail}, and was stopped.",
-    "memory": "{subject} ran out of memory ({detail}).",
-    "quota": "{subject} was stopped: {detail}.",
-}
-_brief = reprlib.Repr()
-_brief.maxlevel, _brief.maxdict, _brief.maxlist, _brief.maxother = 3, 5, 12, 60
-brief = _brief.repr
-
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     headers: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     title: str = ""
@@ -58,7 +39,7 @@ class Failure:
     got: str = ""
     expected: str = ""
     drawing: Drawing | None = None
-    tables: tuple[Table, ...] = ()
+    tables: tuple[TextTable, ...] = ()
     working: tuple[str, ...] = ()
     """Lines of arithmetic."""
     case: "Case | None" = None
@@ -98,6 +79,11 @@ class Case(ABC):
         """The folder that knows its bugs."""
         return type(self).__module__.split(".")[-2]
 
+    def exercise_module(self, name: str) -> ModuleType | None:
+        """One of the files in that folder, if it has it."""
+        module = f"forest_kata.exercises.{self.exercise}.{name}"
+        return import_module(module) if find_spec(module) else None
+
     def tidied(self, value: Any) -> Any:
         """The answer without the quirks that the rules allow, so that == can judge it."""
         return value
@@ -106,14 +92,15 @@ class Case(ABC):
         """Simpler cases that might fail in the same way, the boldest first."""
         return iter(())
 
-    def groundwork(self) -> list["Case"]:
+    def cases_it_builds_on(self) -> list["Case"]:
         """Cases for the functions that this one builds on, which get the blame if they fail."""
         return []
 
     def failure(self, reply: Reply) -> Failure | None:
         """Why a reply is wrong: a crash, a changed argument, its answer or a reused object."""
         if crash := reply.crash:
-            found: Failure | None = _crash_failure(self.call().function, crash)
+            kind = f"{crash.kind} {crash.detail.partition(':')[0]}"
+            found: Failure | None = Failure(kind, describe_crash(self.call().function, crash))
         elif reply.changed:
             names = " and ".join(reply.changed)
             message = f"{self.call().function} changed its argument {names}."
@@ -152,23 +139,3 @@ def without_a_block(count: int) -> Iterator[Array]:
 
 def is_label(value: Any) -> bool:
     return isinstance(value, int | float | str)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def number(value: float) -> str:
-    """As short as it can be without becoming another number."""
-    return repr(value).removesuffix(".0")
-
-
-def _crash_failure(function: str, crash: Crash) -> Failure:
-    function = (
-        crash.detail if crash.kind == "not_started" and crash.detail else function
-    )  # a method
-    subject = f"A line that {function} needs" if crash.loading else function
-    message = _CRASHES[crash.kind].format(function=function, subject=subject, detail=crash.detail)
-    if crash.kind == "missing" and crash.detail:
-        message += f" There is one named {crash.detail}: should that be {function}?"
-    return Failure(f"{crash.kind} {crash.detail.partition(':')[0]}", message)

@@ -7,7 +7,7 @@ from forest_kata.exercises.common.case import Case, Failure
 from forest_kata.exercises.common.yours import Yours
 
 # A right solution reaches a surprise of s with a probability below 2 * exp(-s).
-DAMNING = 24.0
+FAILING_SURPRISE = 24.0
 
 
 def surprise(count: int, trials: int, chance: float) -> float:

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from forest_kata.exercises.common.case import Case, Failure
 from forest_kata.runner.calls import Call, Reply
-from forest_kata.runner.plain import fingerprint
+from forest_kata.runner.flattening import fingerprint
 from forest_kata.runner.source import Place
 
 ANSWERED = 0.15  # the credit for any answer at all. A crash gets less
@@ -106,15 +104,17 @@ class Mending:
     """The stages that a mend has to pass, besides the one that failed."""
     not_begun: str = ""
     """The known bug that means no more than that the work is still to be done."""
-    patience: float = 300
+    budget: float = 300
     """The total weight of the trials that a search may run."""
     call_depth: int = 40
+    placeholder_size: int = 10
+    """A function of so few expressions is not begun: `return [0] * len(X)` has six."""
 
 
 def mending_for(failure: Failure) -> Mending:
     """From the exercise's own mending.py, if it has one."""
-    module = f"forest_kata.exercises.{failure.case.exercise if failure.case else 'common'}.mending"
-    return getattr(find_spec(module) and import_module(module), "MENDING", Mending())
+    module = failure.case.exercise_module("mending") if failure.case else None
+    return getattr(module, "MENDING", Mending())
 
 
 def _likeness(value: Any, right: Any) -> float:

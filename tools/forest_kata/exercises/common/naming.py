@@ -1,8 +1,6 @@
 """Names a bug from what the code does. A false name is worse than none, so any step may give up."""
 
 from contextlib import suppress
-from importlib import import_module
-from importlib.util import find_spec
 
 from forest_kata.exercises.common.case import Failure
 from forest_kata.exercises.common.crashes import name_crash, name_symptom
@@ -18,8 +16,7 @@ def name_failure(program: Program, failure: Failure) -> str | None:
         return plain
     if failure.kind in known_bugs():
         return failure.kind
-    if case and find_spec(module := f"forest_kata.exercises.{case.exercise}.bugs"):
-        bugs = import_module(module)
+    if case and (bugs := case.exercise_module("bugs")):
         with suppress(Inconclusive):
             if name := bugs.name_bug(program, failure):
                 return str(name)

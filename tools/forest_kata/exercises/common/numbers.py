@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from forest_kata.exercises.common.case import Failure, brief
+from forest_kata.exercises.common.case import Failure
+from forest_kata.wording import brief
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,14 +10,14 @@ from weakref import WeakKeyDictionary
 
 from forest_kata.exercises.common.case import Case, Failure
 from forest_kata.exercises.common.observe import CRASH, Observation, comparable, observe
-from forest_kata.runner.plain import Flattener
+from forest_kata.runner.flattening import Flattener
 from forest_kata.runner.program import Program
 
 Model = Callable[[Any], Any]
 """Answers a case as a solution with one particular bug would."""
 Cure = tuple[str, Callable[[Any], Sequence[Case]]]
 """A bug, and a change that takes its cause out of a case. It gives none if there is no cause."""
-UNTELLING = ""
+NO_NAME = ""
 """The name for behaviour that too many bugs share, such as crashing on everything."""
 NEIGHBOURS = 8  # variants of the failing case, in case no probe resembles it
 REPEATS = 16

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from forest_kata.exercises.common.case import Case, Failure, PlainCase, Table, failure_on
+from forest_kata.exercises.common.case import Case, Failure, PlainCase, TextTable, failure_on
 from forest_kata.exercises.grow.cases import GrowCase
 from forest_kata.exercises.predict.cases import PredictCase
 from forest_kata.exercises.vote.cases import VoteCase
-from forest_kata.lab.regions import Regions
+from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.statistics import Statistics
 from forest_kata.runner.calls import Call, Reply
 from forest_kata.runner.program import Program
@@ -35,8 +35,8 @@ class Yours:
         self.evidence: Failure | None = None
         """What a helper has found, where looking at the replies one by one would not."""
         self.statistics: list[Statistics] = []
-        self.regions: Regions | None = None
-        self.findings: list[Table] = []
+        self.picture: tuple[Dataset, dict[str, list[Tree]]] | None = None
+        self.findings: list[TextTable] = []
         """Figures, a picture and tables to show once the stage has passed."""
 
     def predict_tree(self, tree: Tree, x: ArrayLike) -> Any:
@@ -96,7 +96,7 @@ class Yours:
 
     def _underlying(self, failure: Failure) -> Failure:
         """A failure of a function that the failing one builds on is the one to fix."""
-        cases = failure.case.groundwork() if failure.case else []
+        cases = failure.case.cases_it_builds_on() if failure.case else []
         if cases and cases[0].call().function in self.program.solution.homes:
             return failure_on(self.program, cases) or failure
         return failure

@@ -10,14 +10,14 @@ from forest_kata.exercises.grow.cases import GrowCase
 from forest_kata.exercises.predict.cases import PredictCase
 from forest_kata.exercises.vote.cases import VoteCase
 from forest_kata.lab.datasets import Dataset
-from forest_kata.lab.forest import Forest, grow_forest
+from forest_kata.lab.forest import GrownForest, grow_forest
 from forest_kata.lab.statistics import Tally
 from forest_kata.runner.calls import Call, Reply
 
 RETRACE_EVERY = 25  # following every tree's predictions again would double the stage's time
 
 
-def your_forest(yours: Yours, data: Dataset, max_features: int, trees: int) -> Forest:
+def your_forest(yours: Yours, data: Dataset, max_features: int, trees: int) -> GrownForest:
     """Every tree is kept for `broken_rule_so_far`, and so is a sample of their predictions."""
     labels = set(data.y.tolist())
 
@@ -39,13 +39,13 @@ def your_forest(yours: Yours, data: Dataset, max_features: int, trees: int) -> F
     return grow_forest(ask, data, max_features, range(trees), yours.seed)
 
 
-def your_votes(yours: Yours, forest: Forest) -> list[Any]:
+def your_votes(yours: Yours, forest: GrownForest) -> list[Any]:
     """What forest_predict says of the held-out rows. Half go to each of two workers."""
     halves = [VoteCase(forest.trees, X) for X in np.array_split(forest.data.held_out_X, 2)]
     first, second = yours.keep(halves, yours.program.spread([half.call() for half in halves]))
     return [*first, *second]
 
 
-def error_by_size(forest: Forest, sizes: Sequence[int]) -> list[float]:
+def error_by_size(forest: GrownForest, sizes: Sequence[int]) -> list[float]:
     growing = list(Tally(forest.data, forest.max_features).add(forest))
     return [growing[size - 1].held_out_error for size in sizes]

@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.exercises.common.case import Case, Drawing, Failure, Table, brief, plural
-from forest_kata.exercises.common.chance import DAMNING, surprise
+from forest_kata.exercises.common.case import Case, Drawing, Failure, TextTable
+from forest_kata.exercises.common.chance import FAILING_SURPRISE, surprise
 from forest_kata.exercises.common.labels import labels_in
 from forest_kata.exercises.common.numbers import About, numbers_in, wrong
-from forest_kata.exercises.grow.shape import misshapen
+from forest_kata.exercises.common.shape import misshapen
 from forest_kata.exercises.vote.cases import VoteCase
 from forest_kata.lab.datasets import Dataset
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array, Tree, nodes, route, winner
+from forest_kata.wording import brief, plural
 
 ENOUGH_TREES = 30  # that they cannot all have one sample by chance
 
@@ -138,10 +139,8 @@ class FitCase(Case):
         return _too_odd("forest_sample_unfair", counts, len(trees))
 
     def _wrong_roots(self, trees: list[Tree]) -> Failure | None:
-        roots, size = (
-            [tree["feature"] for tree in trees if "value" not in tree],
-            self.max_features or 3,
-        )
+        roots = [tree["feature"] for tree in trees if "value" not in tree]
+        size = self.max_features or 3
         # The columns tie, so the root takes the lowest that was drawn.
         counts = {
             f"the root used f{j}": (roots.count(j), comb(2 - j, size - 1) / comb(3, size))
@@ -154,14 +153,16 @@ def _too_odd(
     kind: str, counts: dict[str, tuple[int, float]], total: int, unit: str = "trees"
 ) -> Failure | None:
     """`counts` has how often each event happened, and its chance."""
-    if not total or all(surprise(n, total, chance) <= DAMNING for n, chance in counts.values()):
+    if not total or all(
+        surprise(n, total, chance) <= FAILING_SURPRISE for n, chance in counts.values()
+    ):
         return None
     rows = tuple((event, f"{n / total:.0%}", f"{p:.0%}") for event, (n, p) in counts.items())
-    table = Table(("", "yours", "by chance"), rows, f"In {total} {unit}")
+    table = TextTable(("", "yours", "by chance"), rows, f"In {total} {unit}")
     return Failure(kind, "These counts are too far from their chances to be luck.", tables=(table,))
 
 
-class PredictsCase(FitCase):
+class ForestPredictCase(FitCase):
     method = "predict"
 
     @property
@@ -184,7 +185,7 @@ class PredictsCase(FitCase):
         )
 
 
-class SharesCase(PredictsCase):
+class SharesCase(ForestPredictCase):
     method = "predict_proba"
 
     def _wrong_answer(self, vote: VoteCase, answer: Any) -> Failure | None:

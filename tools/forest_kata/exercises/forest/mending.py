@@ -3,7 +3,7 @@
 from functools import cache
 
 from forest_kata.exercises.common.mending import BEFORE, VALUE, Mending, Rewrite, Trial
-from forest_kata.exercises.forest.cases import FitCase, PredictsCase, SharesCase
+from forest_kata.exercises.forest.cases import FitCase, ForestPredictCase, SharesCase
 
 _SAMPLE = "N.integers(len(y), size=len(y))"
 _DRAWS = r"choice|integers|randint|permutation|range\(len|arange"
@@ -39,11 +39,11 @@ def _trials() -> list[Trial]:
         FitCase(labels, 2),
         FitCase(labels, 2, twice=True),
         FitCase(tuple(range(12)), 2, max_depth=2),
-        PredictsCase(labels, 4),
+        ForestPredictCase(labels, 4),
         SharesCase(labels, 3),
         FitCase(labels[:3], 30, max_features=1),
     ]
     return [*map(Trial, cases), Trial(FitCase(labels, 4), repeats=4)]
 
 
-MENDING = Mending(_trials, REWRITES, patience=1500, call_depth=60)
+MENDING = Mending(_trials, REWRITES, budget=1500, call_depth=60)

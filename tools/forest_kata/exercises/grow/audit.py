@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.exercises.common.case import Drawing, Failure, brief, plural
+from forest_kata.exercises.common.case import Drawing, Failure
+from forest_kata.exercises.common.shape import misshapen
 from forest_kata.exercises.grow.evidence import arithmetic, gains_table, rows_table
 from forest_kata.exercises.grow.gains import TOLERANCE, Cuts, cuts_of
-from forest_kata.exercises.grow.shape import misshapen
-from forest_kata.runner.plain import fingerprint
+from forest_kata.runner.flattening import fingerprint
 from forest_kata.trees import Array, Tree, Way, place, winner
+from forest_kata.wording import brief, plural
 
 MIDPOINT_ULPS = 4
 MAX_REMEMBERED = 4000
@@ -169,10 +170,8 @@ class _Node:
         else:
             got = f"a split on f{node['feature']} <= {node['threshold']!r}"
         drawing = Drawing(self.job.tree, self.way, "wrong")
-        message, tables = (
-            f"{place(self.way).capitalize()} {text}.",
-            (rows_table(self.X, self.y), *tables),
-        )
+        message = f"{place(self.way).capitalize()} {text}."
+        tables = (rows_table(self.X, self.y), *tables)
         return Failure(kind, message, got, expected, drawing, tables, working)
 
 

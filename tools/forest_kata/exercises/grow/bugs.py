@@ -11,15 +11,15 @@ import numpy as np
 from forest_kata.exercises.common.case import Failure, failure_on
 from forest_kata.exercises.common.labels import label_cures
 from forest_kata.exercises.common.observe import observe
-from forest_kata.exercises.common.rivals import UNTELLING, Lineup, Model
+from forest_kata.exercises.common.rivals import NO_NAME, Lineup, Model
 from forest_kata.exercises.grow import wrong_choices as choices
 from forest_kata.exercises.grow.cases import GrowCase
 from forest_kata.exercises.grow.model import (
     DIGITS,
     SMALL,
+    BestCut,
     GrowModel,
     Node,
-    Option,
     best,
     each,
     over,
@@ -62,14 +62,14 @@ def _useful_so_far(node: Node) -> list[int]:
     return [j for j in _useful_so_far(node.parent) if node.parent.cuts.best[j]]
 
 
-def _mixing(part: str, source: Callable[[list[Option]], Option]) -> list[Model]:
+def _mixing(part: str, source: Callable[[list[BestCut]], BestCut]) -> list[Model]:
     """One part of the split comes from a column that did not win."""
 
-    def choose(options: list[Option]) -> Option | None:
+    def choose(options: list[BestCut]) -> BestCut | None:
         top = best(options)
         return top and top._replace(**{part: getattr(source(options), part)})
 
-    def store(tree: Tree, options: list[Option]) -> Tree:
+    def store(tree: Tree, options: list[BestCut]) -> Tree:
         return tree | {part: getattr(source(options), part)}
 
     return [
@@ -79,10 +79,10 @@ def _mixing(part: str, source: Callable[[list[Option]], Option]) -> list[Model]:
     ]
 
 
-def _own_gain(node: Node, j: int) -> Option:
+def _own_gain(node: Node, j: int) -> BestCut:
     """`gain, threshold = best_split(...)`: the two are taken for each other."""
     _, threshold, gain = search(node, j)
-    return Option(j, gain, threshold)
+    return BestCut(j, gain, threshold)
 
 
 _CHOOSING: dict[str, Sequence[Model]] = {
@@ -215,7 +215,7 @@ _SPLITTING: dict[str, Sequence[Model]] = {
 }
 
 _CRASHING: dict[str, Sequence[Model]] = {
-    UNTELLING: [
+    NO_NAME: [
         model
         for step in ("start", "label", "search", "sides")
         for model in each(step, lambda *arguments: 1 / 0)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from forest_kata.exercises.common.case import Case, Failure, without_a_block
+from forest_kata.exercises.common.shape import misshapen
 from forest_kata.exercises.grow.audit import audit, is_midpoint
-from forest_kata.exercises.grow.shape import misshapen
 from forest_kata.lab.forest import effort_for
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array, Tree, leaf, split

@@ -2,26 +2,27 @@
 
 from collections import Counter
 
-from forest_kata.exercises.common.case import Table, brief, number
+from forest_kata.exercises.common.case import TextTable
 from forest_kata.exercises.grow.gains import Cuts
 from forest_kata.trees import Array
+from forest_kata.wording import brief, number
 
 MAX_ROWS, MAX_FEATURES = 8, 6
 
 
-def rows_table(X: Array, y: Array) -> Table:
+def rows_table(X: Array, y: Array) -> TextTable:
     """The rows themselves or, when they are too many to read, a count of their labels."""
     if len(y) > MAX_ROWS or X.shape[1] > MAX_FEATURES:
         counts = sorted(Counter(y.tolist()).most_common(MAX_ROWS))
         rows = tuple((brief(label), str(count)) for label, count in counts)
-        return Table(("label", "rows"), rows, f"Its {len(y)} rows")
+        return TextTable(("label", "rows"), rows, f"Its {len(y)} rows")
     headers = (*(f"f{j}" for j in range(X.shape[1])), "label")
     pairs = zip(X.tolist(), y.tolist(), strict=True)
     cells = tuple((*map(number, row), brief(label)) for row, label in pairs)
-    return Table(headers, cells, "Its rows")
+    return TextTable(headers, cells, "Its rows")
 
 
-def gains_table(cuts: Cuts, yours: int | None, right: int | None) -> Table:
+def gains_table(cuts: Cuts, yours: int | None, right: int | None) -> TextTable:
     marks = {right: "correct", yours: "yours" if yours != right else ""}
     features = sorted(range(len(cuts.best)), key=lambda j: (j not in marks, -cuts.best[j]))
     shown = sorted(features[:MAX_FEATURES])
@@ -36,7 +37,7 @@ def gains_table(cuts: Cuts, yours: int | None, right: int | None) -> Table:
         )
         for j in shown
     )
-    return Table(("", "cut at", "gain", ""), rows, "Each feature's best")
+    return TextTable(("", "cut at", "gain", ""), rows, "Each feature's best")
 
 
 def arithmetic(name: str, y: Array, left: Array) -> str:

@@ -158,5 +158,5 @@ MENDING = Mending(
     later_work=("max_features", "rng"),
     suspects=SUSPECTS,
     stages=("grow", "gini"),
-    patience=9000,
+    budget=9000,
 )

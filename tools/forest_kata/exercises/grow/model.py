@@ -17,7 +17,7 @@ DIGITS = (1, 2, 3, 4, 5, 6, 8, 9)
 SMALL = (0.2, 0.1, 0.05, 0.02, *(10.0**-digits for digits in DIGITS[1:]))
 
 
-class Option(NamedTuple):
+class BestCut(NamedTuple):
     """One feature's best cut. Without a gain it has no threshold, like `best_split`."""
 
     feature: int
@@ -52,16 +52,18 @@ class Node:
         return self.parent.root if self.parent else self
 
 
-def search(node: Node, j: int) -> Option:
+def search(node: Node, j: int) -> BestCut:
     gain = node.cuts.best[j]
-    return Option(j, node.cuts.midpoint(j, node.cuts.first_best(j)) if gain else None, gain)
+    return BestCut(j, node.cuts.midpoint(j, node.cuts.first_best(j)) if gain else None, gain)
 
 
-def useful(options: list[Option]) -> list[Option]:
+def useful(options: list[BestCut]) -> list[BestCut]:
     return [option for option in options if option.threshold is not None]
 
 
-def best(options: list[Option], key: Callable[[Option], Any] = lambda o: o.gain) -> Option | None:
+def best(
+    options: list[BestCut], key: Callable[[BestCut], Any] = lambda o: o.gain
+) -> BestCut | None:
     return max(useful(options), key=key, default=None)
 
 
@@ -78,12 +80,12 @@ class GrowModel:
     settled: Callable[[Node], bool] = lambda node: node.pure
     label: Callable[[Node], Any] = lambda node: winner(node.labels)
     columns: Callable[[Node], Iterable[int]] = lambda node: range(node.X.shape[1])
-    search: Callable[[Node, int], Option] = search
-    choose: Callable[[list[Option]], Option | None] = best
+    search: Callable[[Node, int], BestCut] = search
+    choose: Callable[[list[BestCut]], BestCut | None] = best
     sides: Callable[[Array, float], Any] = lambda x, t: (x <= t, x > t)
     smallest_side: int = 0
     child: Callable[[Node, str], Node] = lambda node, side: node
-    store: Callable[[Tree, list[Option]], Tree] = lambda tree, options: tree
+    store: Callable[[Tree, list[BestCut]], Tree] = lambda tree, options: tree
     shared_depth: tuple[str, ...] = ()
     """If set, the children are grown in this order, with one depth counter for the whole tree."""
 

@@ -9,9 +9,9 @@ from forest_kata.exercises.common.rivals import Model
 from forest_kata.exercises.grow import wrong_choices as choices
 from forest_kata.exercises.grow.model import (
     SMALL,
+    BestCut,
     GrowModel,
     Node,
-    Option,
     best,
     each,
     over,
@@ -40,7 +40,7 @@ def _reached(node: Node) -> bool:
     return node.depth >= node.max_depth
 
 
-def _merged(tree: Tree, options: list[Option]) -> Tree:
+def _merged(tree: Tree, options: list[BestCut]) -> Tree:
     return tree["left"] if "value" in tree["left"] and tree["left"] == tree["right"] else tree
 
 

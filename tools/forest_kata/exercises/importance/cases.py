@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from forest_kata.exercises.common.case import Case, Failure, brief
+from forest_kata.exercises.common.case import Case, Failure
 from forest_kata.exercises.common.numbers import About, numbers_in, wrong
 from forest_kata.exercises.vote.cases import VoteCase
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array, Tree, leaf, split
+from forest_kata.wording import brief
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from forest_kata.exercises.common.labels import (
     labels_in,
     relabelled,
 )
-from forest_kata.exercises.common.rivals import UNTELLING, Lineup
+from forest_kata.exercises.common.rivals import NO_NAME, Lineup
 from forest_kata.exercises.predict.cases import PredictCase
 from forest_kata.runner.program import Program
 from forest_kata.trees import Tree, leaf, random_tree, split
@@ -171,7 +171,7 @@ LINEUP = Lineup(
             Walker(loses_answer=sides) for sides in (("left",), ("right",), ("left", "right"))
         ],
         "predict_steps_twice": [_without_else],
-        UNTELLING: [lambda case: 1 / 0, Walker(feature=lambda path: 1 // 0)],
+        NO_NAME: [lambda case: 1 / 0, Walker(feature=lambda path: 1 // 0)],
         "returns_nothing": [lambda case: None],
         "predict_returns_leaf": [Walker(answer=lambda node: node)],
         "label_converted": [Walker(answer=partial(_converted, to)) for to in CONVERSIONS],

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from forest_kata.exercises.common.case import Case, Drawing, Failure, brief, is_label, number
+from forest_kata.exercises.common.case import Case, Drawing, Failure, is_label
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array, Tree, pruned, route
+from forest_kata.wording import brief, number
 
 
 @dataclass(frozen=True, eq=False)

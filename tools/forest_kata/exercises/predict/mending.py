@@ -4,7 +4,7 @@ from functools import cache
 
 from forest_kata.exercises.common.mending import BEFORE, TEST, VALUE, Mending, Rewrite, Trial
 from forest_kata.exercises.predict.bugs import LINEUP
-from forest_kata.runner.plain import TREE_KEYS
+from forest_kata.runner.flattening import TREE_KEYS
 
 REWRITES = [
     Rewrite("label_zero", 1, "A.get('value')", "'value' in A"),
@@ -36,4 +36,4 @@ def _trials() -> list[Trial]:
     return [Trial(case, LINEUP.right(case)) for case in cases]
 
 
-MENDING = Mending(_trials, REWRITES, patience=5000, call_depth=200)
+MENDING = Mending(_trials, REWRITES, budget=5000, call_depth=200)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from forest_kata.exercises.common.case import Case, Failure, Table, brief, number, without_a_block
+from forest_kata.exercises.common.case import Case, Failure, TextTable, without_a_block
 from forest_kata.exercises.common.labels import LABEL_SETS
 from forest_kata.exercises.common.numbers import About, wrong
 from forest_kata.exercises.grow.audit import is_midpoint
@@ -16,6 +16,7 @@ from forest_kata.exercises.grow.evidence import arithmetic, impurity
 from forest_kata.exercises.grow.gains import TOLERANCE, cuts_of
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array
+from forest_kata.wording import brief, number
 
 MAX_SHOWN = 8
 
@@ -96,7 +97,7 @@ class SplitCase(Case):
         for rows in without_a_block(len(self.y)):
             yield replace(self, x=self.x[rows], y=self.y[rows])
 
-    def groundwork(self) -> list[Case]:
+    def cases_it_builds_on(self) -> list[Case]:
         return [*gini_cases(0)]
 
     @cached_property
@@ -111,11 +112,11 @@ class SplitCase(Case):
         tables, working, expected = [], [], "(None, 0.0)"
         if len(self.y) <= MAX_SHOWN:
             rows = zip(map(number, self.x.tolist()), map(brief, self.y.tolist()), strict=True)
-            tables.append(Table(("x", "y"), tuple(rows), "The rows"))
+            tables.append(TextTable(("x", "y"), tuple(rows), "The rows"))
         if cuts := sorted(sorted(self._cuts, key=lambda cut: -cut.gain)[:MAX_SHOWN]):
             marks = {best: "correct"} if best and best.gain > TOLERANCE else {}
             lines = ((number(c.threshold), f"{c.gain:.4g}", marks.get(c, "")) for c in cuts)
-            tables.append(Table(("cut at", "gain", ""), tuple(lines), "The best cuts"))
+            tables.append(TextTable(("cut at", "gain", ""), tuple(lines), "The best cuts"))
             if best and marks:
                 expected = f"({(threshold := best.threshold)!r}, {best.gain!r})"
                 working.append(arithmetic(f"x <= {threshold:.6g}", self.y, self.x <= threshold))

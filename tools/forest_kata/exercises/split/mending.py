@@ -53,4 +53,4 @@ def _trials() -> list[Trial]:
     ]
 
 
-MENDING = Mending(_trials, REWRITES, patience=9000)
+MENDING = Mending(_trials, REWRITES, budget=9000)

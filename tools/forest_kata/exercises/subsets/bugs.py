@@ -11,10 +11,10 @@ from forest_kata.exercises.common.case import Failure, failure_on
 from forest_kata.exercises.common.chance import surprise
 from forest_kata.exercises.common.naming import name_failure
 from forest_kata.exercises.common.observe import replies_to
+from forest_kata.exercises.common.shape import misshapen
 from forest_kata.exercises.grow.cases import GrowCase
 from forest_kata.exercises.grow.datasets import copies, graded, one_useful
 from forest_kata.exercises.grow.probes import probes
-from forest_kata.exercises.grow.shape import misshapen
 from forest_kata.exercises.subsets.wrong_draws import RIGHT, RIVALS, Grades, Sampler, chances
 from forest_kata.runner.program import Program
 from forest_kata.trees import Array, Way, nodes

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from forest_kata.exercises.common.case import Drawing, Failure, Table
-from forest_kata.exercises.common.chance import DAMNING, surprise
+from forest_kata.exercises.common.case import Drawing, Failure, TextTable
+from forest_kata.exercises.common.chance import FAILING_SURPRISE, surprise
 from forest_kata.exercises.common.yours import Yours
 from forest_kata.exercises.grow.cases import GrowCase
-from forest_kata.runner.plain import fingerprint
+from forest_kata.runner.flattening import fingerprint
 from forest_kata.trees import Tree, nodes, place
 
 MAX_DOUBLINGS = 6
@@ -41,13 +41,13 @@ def odd_count(
         oddest = sorted(chances, key=lambda event: -surprises[event])
         if surprises[oddest[0]] < 1 + math.log(len(chances)):  # as odd as the oddest usually is
             break
-        if surprises[oddest[0]] > DAMNING:
+        if surprises[oddest[0]] > FAILING_SURPRISE:
             rows = tuple(
                 (event, f"{counts[event] / grown:.0%}", f"{chances[event]:.0%}")
                 for event in chances
                 if event in oddest[:6]
             )
-            table = Table(("", "yours", "by chance"), rows, f"In {grown} trees")
+            table = TextTable(("", "yours", "by chance"), rows, f"In {grown} trees")
             message = f"In {counts[oddest[0]]} of {grown} trees, {oddest[0]}. Chance gives about "
             message += f"{round(chances[oddest[0]] * grown)}."
             counted = Failure("frequency", message, tables=(table,), case=seeded, repeats=grown)

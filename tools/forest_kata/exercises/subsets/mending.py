@@ -87,5 +87,5 @@ MENDING = Mending(
     REWRITES,
     subject=("max_features", "rng"),
     not_begun="max_features_ignored",
-    patience=8000,
+    budget=8000,
 )

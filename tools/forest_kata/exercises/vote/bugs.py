@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from forest_kata.exercises.common import labels
-from forest_kata.exercises.common.rivals import UNTELLING, Lineup, Model
+from forest_kata.exercises.common.rivals import NO_NAME, Lineup, Model
 from forest_kata.exercises.predict.bugs import INEXACT, Walker
 from forest_kata.exercises.vote.cases import VoteCase
 from forest_kata.trees import Tree, leaf, random_tree, split, winner
@@ -157,7 +157,7 @@ LINEUP = Lineup(
             Voter(walker=Walker(goes_left=compare))
             for compare in (operator.lt, operator.gt, operator.ge, *INEXACT)
         ],
-        UNTELLING: [lambda case: 1 / 0],
+        NO_NAME: [lambda case: 1 / 0],
         "returns_nothing": [lambda case: None],
     },
     symptoms={

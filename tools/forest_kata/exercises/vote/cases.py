@@ -6,18 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from forest_kata.exercises.common.case import (
-    Case,
-    Failure,
-    Table,
-    brief,
-    is_label,
-    plural,
-    without_a_block,
-)
+from forest_kata.exercises.common.case import Case, Failure, TextTable, is_label, without_a_block
 from forest_kata.exercises.predict.cases import PredictCase
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array, Tree, pruned, route, winner
+from forest_kata.wording import brief, plural
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +49,7 @@ class VoteCase(Case):
             "vote_tie" if tied else "vote",
             f"For row {row} you gave {brief(got)}, but {reason} is {right!r}.",
             *both,
-            tables=(Table(("label", "votes", ""), tuple(tally), f"Tally for row {row}"),),
+            tables=(TextTable(("label", "votes", ""), tuple(tally), f"Tally for row {row}"),),
             working=(f"The trees' votes on row {row}: {brief(self.ballots[row])}",),
         )
 
@@ -69,7 +62,7 @@ class VoteCase(Case):
             for smaller in pruned(tree):
                 yield replace(self, trees=[*self.trees[:i], smaller, *self.trees[i + 1 :]])
 
-    def groundwork(self) -> list[Case]:
+    def cases_it_builds_on(self) -> list[Case]:
         return [PredictCase(tree, x) for tree in self.trees[:20] for x in self.X[:20]]
 
 

@@ -33,4 +33,4 @@ def _trials() -> list[Trial]:
     return [Trial(case, LINEUP.right(case)) for case in sorted(small, key=lambda c: len(repr(c)))]
 
 
-MENDING = Mending(_trials, REWRITES, patience=4000)
+MENDING = Mending(_trials, REWRITES, budget=4000)

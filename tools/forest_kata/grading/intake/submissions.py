@@ -1,12 +1,16 @@
 """One hand-in: who made it, and what is in it."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from forest_kata.course.stage_files import is_edited
+from forest_kata.course.stages import CORE_FUNCTIONS
 from forest_kata.grading.intake.files import TEST_FOLDERS, Item
-from forest_kata.runner.finding import KATA_FOLDERS, MAX_FILES
+from forest_kata.runner.finding import KATA_FOLDERS, MAX_FILES, assemble
+from forest_kata.runner.solution import Solution
 from forest_kata.runner.source import Source
 
 _OTHER_FILES_KEPT = 5
@@ -41,6 +45,12 @@ class Submission:
     origin: Origin = field(default_factory=Origin)
     edited_tests: tuple[str, ...] = ()
 
+    @cached_property
+    def digest(self) -> str:
+        """Of all that a grade depends on. It names nobody."""
+        work = ascii((self.sources, self.unread, self.other_files))
+        return hashlib.sha256(work.encode()).hexdigest()[:32]
+
 
 def submission_of(people: tuple[Person, ...], item: Item) -> Submission:
     """Everything in a folder, or one file, as these people's hand-in."""
@@ -57,6 +67,22 @@ def submission_of(people: tuple[Person, ...], item: Item) -> Submission:
         return Submission(people, sources, unread, edited_tests=tuple(_edited_tests(item)))
     names = tuple(file.name for _, file in files[:_OTHER_FILES_KEPT])
     return Submission(people, unread=unread, other_files=names)
+
+
+@dataclass(frozen=True)
+class NoVerdict:
+    status: Literal["no_code", "ambiguous", "unreadable", "error"]
+    message: str
+
+
+def solution_in(submission: Submission) -> Solution | NoVerdict:
+    solution = assemble(submission.sources)
+    if submission.unread and not {*CORE_FUNCTIONS} <= {*solution.written}:
+        return NoVerdict("unreadable", submission.unread[0])
+    if not submission.sources:
+        found = f", only {', '.join(submission.other_files)}" if submission.other_files else ""
+        return NoVerdict("no_code", f"No Python file or notebook was found{found}.")
+    return solution
 
 
 def _edited_tests(folder: Item) -> Iterator[str]:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from forest_kata.files import notebook_of, zipped
+from forest_kata.formats import notebook_of, zipped
 
 
 def feedback_zip(texts: Mapping[str, str]) -> bytes:

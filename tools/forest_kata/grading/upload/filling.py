@@ -7,10 +7,10 @@ import re
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Decimal
 
+from forest_kata.grading.cells import Cells, folded
 from forest_kata.grading.grade import Grade
-from forest_kata.grading.spreadsheet import Row, folded
 from forest_kata.grading.upload.sheets import Sheet
-from forest_kata.text import as_cell
+from forest_kata.spreadsheet import as_cell
 
 MAX_FEEDBACK = 20_000  # characters, so that a spreadsheet's cell still holds it once escaped
 _FEEDBACK = ("feedback to learner", "feedback to user")
@@ -27,7 +27,7 @@ def marks_for(sheet: Sheet, grades: Mapping[int, Grade]) -> dict[int, str]:
     }
 
 
-def filled(
+def sheet_csv(
     sheet: Sheet, grades: Mapping[int, Grade], marks: Mapping[int, str], feedback: Mapping[str, str]
 ) -> bytes:
     """`feedback` is by the path of each grade's file."""
@@ -63,7 +63,7 @@ def _scaled(score: float, out_of: float, maximum: str) -> str:
     return f"{mark.normalize():f}".replace(".", "," if "," in maximum else ".")
 
 
-def _add_feedback(row: Row, column: int, names: Row, text: str) -> None:
+def _add_feedback(row: Cells, column: int, names: Cells, text: str) -> None:
     """As escaped HTML, in place of our last and beside all that the instructor has written."""
     before, _, ours = row[column].partition(_OURS)
     after = ours.partition("</pre>")[2]
@@ -72,7 +72,7 @@ def _add_feedback(row: Row, column: int, names: Row, text: str) -> None:
         row[column + 1] = row[column + 1] or "SMART_TEXT"
 
 
-def _guarded(sheet: Sheet, row: Row) -> Row:
+def _guarded(sheet: Sheet, row: Cells) -> Cells:
     """A name that is a formula becomes text. What the platform reads back must stay as it is."""
     if row is sheet.rows[0]:
         return list(row)

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from forest_kata.errors import KataError
+from forest_kata.grading.cells import folded, id_key
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.intake.platforms import HANDED_IN_BY
-from forest_kata.grading.spreadsheet import folded, id_key
 from forest_kata.grading.upload.sheets import Sheet
 
 NOT_IN_SHEET = "is not in the sheet"
@@ -62,7 +62,7 @@ def match(grades: Sequence[Grade], sheet: Sheet, given: Matches) -> Matching:
     return Matching(found, unsettled)
 
 
-def with_new(
+def merged_matches(
     remembered: Matches, new: Matches, sheet: Sheet, earlier: Sequence[Grade]
 ) -> dict[str, list[str]]:
     """A row that is given to a student now is taken from whoever had it."""

@@ -1,9 +1,10 @@
-"""What a folder of results remembers of its sheet from one run to the next."""
+"""What a folder of results remembers of its uploads from one run to the next."""
 
 from collections.abc import Mapping
+from zlib import crc32
 
+from forest_kata.grading.cells import id_key, number_in
 from forest_kata.grading.folder import ResultsFolder
-from forest_kata.grading.spreadsheet import id_key, number_in
 from forest_kata.grading.upload.sheets import Sheet
 
 
@@ -13,7 +14,11 @@ class SheetRecord:
         self.column: str | None = saved.get("column")
         self.matches: dict[str, list[str]] = saved.get("matches", {})
         self._marks: dict[str, list[float | None]] = saved.get("marks", {})
-        """For each student, the mark last seen in the sheet, and ours since."""
+        """For each student, the mark last seen in the sheet, and ours since.
+
+        With [6, 8, 9], a sheet that shows 8 has had our first upload. One that shows 7 was edited.
+        """
+        self._zipped: dict[str, int] = saved.get("zipped", {})
 
     def changed_by_hand(self, sheet: Sheet, marks: Mapping[int, str]) -> list[int]:
         """The rows whose mark a person has set on the platform. Notes `marks` as written."""
@@ -33,6 +38,12 @@ class SheetRecord:
             self._marks[id] = known
         return found
 
+    def changed_feedback(self, texts: Mapping[str, str]) -> dict[str, str]:
+        """Those that differ from the last zip's, unless all do. Notes them as zipped."""
+        before, self._zipped = self._zipped, {path: crc32(t.encode()) for path, t in texts.items()}
+        changed = {path: t for path, t in texts.items() if before.get(path) != self._zipped[path]}
+        return changed if len(changed) < len(texts) else {}
+
     def save(self) -> None:
         stored = {"column": self.column, "matches": self.matches, "marks": self._marks}
-        self._folder.store("sheet", stored)
+        self._folder.store("sheet", stored | {"zipped": self._zipped})

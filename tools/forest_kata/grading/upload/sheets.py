@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from forest_kata.errors import KataError
-from forest_kata.grading.spreadsheet import Row, folded, number_in, read_rows
+from forest_kata.grading.cells import Cells, folded, number_in, read_rows
 
 _NAME_COLUMNS = ("student", "lastname", "firstname", "last name", "first name", "full name")
 _CANVAS_TOTAL = re.compile(r"(current|final|override) (score|points|grade)")
@@ -15,8 +15,8 @@ _MOODLE_PARTICIPANT = re.compile(r"[^\d#]{2,}\d+")
 
 
 @dataclass(frozen=True)
-class Layout:
-    is_header: Callable[[Row], bool]
+class SheetFormat:
+    is_header: Callable[[Cells], bool]
     keys: tuple[str, ...]
     """The columns that identify a student. The first is the one in the download's names."""
     is_marks: Callable[[str], object]
@@ -25,26 +25,26 @@ class Layout:
     """Finds the maximum in that name."""
 
 
-_LAYOUTS = {
-    "Canvas": Layout(
+_FORMATS = {
+    "Canvas": SheetFormat(
         lambda names: names[:2] == ["student", "id"] or names[1:3] == ["firstname", "id"],
         ("id", "sis user id", "sis login id"),
         lambda name: re.search(r"\(\d+\)$", name) and not _CANVAS_TOTAL.search(name),
     ),
-    "Brightspace": Layout(
+    "Brightspace": SheetFormat(
         lambda names: "end-of-line indicator" in names or "orgdefinedid" in names,
         ("username", "orgdefinedid", "email"),
         lambda name: re.search(r" points grade( <.*>)?$", name),
         r"maxpoints:([\d.,]+)",
     ),
-    "Blackboard": Layout(
+    "Blackboard": SheetFormat(
         lambda names: any(re.search(r"\| ?\d+$", name) for name in names) and len(names) > 1,
         ("username", "student id"),
         lambda name: re.search(r"\| ?\d+$", name) and "up to" not in name,  # that is a total
         r"\[[^\[\d]*([\d.,]+)[^\[]*$",
     ),
     # Its names are in the teacher's language, but two of them are alike: "Last modified (...)".
-    "Moodle": Layout(
+    "Moodle": SheetFormat(
         lambda names: "identifier" in names or _has_twin_names(names),
         ("identifier", "email address", "username", "id number"),
         lambda name: name == "grade",
@@ -55,7 +55,7 @@ _LAYOUTS = {
 @dataclass(frozen=True)
 class Sheet:
     platform: str
-    rows: list[Row]
+    rows: list[Cells]
     """The header first."""
     column: int
     """The one for the marks."""
@@ -67,17 +67,17 @@ class Sheet:
         return self.rows[0][self.column]
 
     @cached_property
-    def names(self) -> Row:
+    def names(self) -> Cells:
         return list(map(folded, self.rows[0]))
 
     @cached_property
     def key_columns(self) -> list[int]:
         names = self.names
-        keys = [names.index(key) for key in _LAYOUTS[self.platform].keys if key in names]
+        keys = [names.index(key) for key in _FORMATS[self.platform].keys if key in names]
         return keys or [0 if self.platform == "Moodle" else min(2, len(names) - 1)]
 
     @cached_property
-    def students(self) -> dict[int, tuple[str, Row]]:
+    def students(self) -> dict[int, tuple[str, Cells]]:
         """For the number of each student's row, their name and their ids."""
         names, keys = self.names, self.key_columns
         named = [at for at, name in enumerate(names) if name in _NAME_COLUMNS]
@@ -97,8 +97,8 @@ class Sheet:
 
 
 def read_sheet(path: Path, column: str | None, out_of: float | None) -> Sheet:
-    def platforms(names: Row) -> list[str]:
-        return [platform for platform, layout in _LAYOUTS.items() if layout.is_header(names)]
+    def platforms(names: Cells) -> list[str]:
+        return [platform for platform, layout in _FORMATS.items() if layout.is_header(names)]
 
     wanted = "as Canvas, Moodle, Brightspace or Blackboard exports them"
     if not (rows := read_rows(path, lambda names: bool(platforms(names)), wanted)):
@@ -114,9 +114,9 @@ def read_sheet(path: Path, column: str | None, out_of: float | None) -> Sheet:
     return Sheet(platform, rows, at, maximum)
 
 
-def _marks_column(path: Path, platform: str, header: Row, wanted: str | None) -> int:
+def _marks_column(path: Path, platform: str, header: Cells, wanted: str | None) -> int:
     names = list(map(folded, header))
-    choices = [at for at, name in enumerate(names) if _LAYOUTS[platform].is_marks(name)]
+    choices = [at for at, name in enumerate(names) if _FORMATS[platform].is_marks(name)]
     pool = choices or [at for at, name in enumerate(names) if name]
     if wanted:
         exact = [at for at in pool if folded(wanted) in (names[at], folded(_title(header[at])))]
@@ -135,7 +135,7 @@ def _title(name: str) -> str:
     return re.sub(r"(?i) ?(\(\d+\)|points grade( <.*>)?|(\[[^\[]*)?\| ?\d+)$", "", name.strip())
 
 
-def _maximum(platform: str, rows: list[Row], column: int) -> str:
+def _maximum(platform: str, rows: list[Cells], column: int) -> str:
     if platform == "Canvas":
         return next((row[column] for row in rows if "points possible" in folded(row[0])), "")
     if platform == "Moodle":
@@ -143,10 +143,10 @@ def _maximum(platform: str, rows: list[Row], column: int) -> str:
         at = names.index("maximum grade") if "maximum grade" in names else column + 1
         is_there = "identifier" not in names or "maximum grade" in names
         return rows[1][at] if is_there and rows[1:] and at < len(names) else ""
-    found = re.search(_LAYOUTS[platform].maximum, folded(rows[0][column]))
+    found = re.search(_FORMATS[platform].maximum, folded(rows[0][column]))
     return found[1] if found else ""
 
 
-def _has_twin_names(names: Row) -> bool:
+def _has_twin_names(names: Cells) -> bool:
     stems = [name.partition(" (")[0] for name in names if re.search(r" \(\D+\)$", name)]
     return len(set(stems)) < len(stems)

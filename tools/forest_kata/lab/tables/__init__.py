@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from forest_kata.errors import KataError
-from forest_kata.lab.datasets import Dataset, Source, from_table, held_out_rows
+from forest_kata.lab.datasets import Dataset, SourceColumn, from_table, held_out_rows
 from forest_kata.lab.tables.features import Encoding, TextEncoding, make_features
 from forest_kata.lab.tables.numbers import NumberReader
-from forest_kata.lab.tables.spreadsheet import check_size, read_cells, without_target
+from forest_kata.lab.tables.reading import check_size, read_cells, without_target
 from forest_kata.lab.tables.target import read_classes
 from forest_kata.trees import Array
 
 
 @dataclass(frozen=True)
-class Table:
+class LoadedTable:
     """A dataset, and what it takes to read further rows in the same way."""
 
     data: Dataset
@@ -24,7 +24,7 @@ class Table:
     decimal_marks: dict[str, str]
 
 
-def read_table(path: Path, target: str | None, seed: int) -> Table:
+def read_table(path: Path, target: str | None, seed: int) -> LoadedTable:
     all_cells, separator = read_cells(path, target)
     cells, position = without_target(path.name, all_cells, target or "")
     assert position is not None  # the row of names was found by it
@@ -35,11 +35,11 @@ def read_table(path: Path, target: str | None, seed: int) -> Table:
     held = held_out_rows(y, seed)
     encodings: list[Encoding] = []
     features: list[Array] = []
-    sources: list[Source] = []
+    sources: list[SourceColumn] = []
     for _, column in cells.loc[labels.index].items():
         if made := make_features(column, reader, y, held, notes):
             encoding, values = made
-            source = Source(len(encodings), encoding.name, isinstance(encoding, TextEncoding))
+            source = SourceColumn(len(encodings), encoding.name, isinstance(encoding, TextEncoding))
             encodings.append(encoding)
             features += values
             sources += [source for _ in values]
@@ -52,4 +52,4 @@ def read_table(path: Path, target: str | None, seed: int) -> Table:
     data = from_table(f"the table {path.name}", names, classes, np.column_stack(features), y, held)
     target = all_cells.columns[position]
     data = replace(data, notes=tuple(notes), target=target, sources=tuple(sources))
-    return Table(data, encodings, separator, reader.marks)
+    return LoadedTable(data, encodings, separator, reader.marks)

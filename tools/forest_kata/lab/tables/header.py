@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from forest_kata.errors import KataError
 from forest_kata.lab.tables.cells import folded, listed
+from forest_kata.spreadsheet import HEADER_WITHIN
 
 SEPARATORS = ",;\t|"
-HEADER_WITHIN = 30  # rows, to leave room for titles and remarks
 NAMES_LISTED = 40
 
 

@@ -11,12 +11,12 @@ import pandas as pd
 
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole
-from forest_kata.lab.tables import Table
+from forest_kata.lab.tables import LoadedTable
 from forest_kata.lab.tables.cells import MISSING, Column, filled, folded, listed
 from forest_kata.lab.tables.features import Encoding, TextEncoding
 from forest_kata.lab.tables.numbers import NumberReader, is_number
-from forest_kata.lab.tables.spreadsheet import check_size, read_cells, unnamed, without_target
-from forest_kata.text import as_cell
+from forest_kata.lab.tables.reading import check_size, read_cells, unnamed, without_target
+from forest_kata.spreadsheet import as_cell
 from forest_kata.trees import Array
 
 
@@ -30,9 +30,7 @@ class NewRows:
     notes: list[str]
 
 
-def read_new_rows(path: Path, table: Table) -> NewRows:
-    if not path.is_file():
-        raise KataError(f"There is no file named {path}.")
+def read_new_rows(path: Path, table: LoadedTable) -> NewRows:
     names = [encoding.name for encoding in table.encodings]
     landmark = next((name for name in names if not unnamed(name)), names[0])
     all_cells, separator = read_cells(path, landmark, keep_spaces=True)

@@ -71,7 +71,7 @@ class Sandbox:
             _TEMPLATE.start(_variables())
             return Forked(_TEMPLATE, folders, scratch)
         return subprocess.Popen(
-            [*(self.profile.command(scratch) if self.profile else ()), *_command("worker")],
+            [*(self.profile.command(scratch) if self.profile else ()), *_command("worker_process")],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

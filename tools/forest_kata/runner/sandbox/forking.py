@@ -21,7 +21,7 @@ _MAX_MESSAGE = 65536
 
 
 class Template:
-    """It ends when we do, even if we are killed."""
+    """The process that workers are forked from. It ends with the checker, even a killed one."""
 
     def __init__(self, command: Sequence[str]) -> None:
         self._command = command
@@ -86,9 +86,9 @@ class Forked:
 
 def main() -> NoReturn:
     """In the template: a request with pipes asks for a fork, and any other for an exit status."""
-    from forest_kata.runner import worker
+    from forest_kata.runner import worker_process
 
-    worker.prepare()
+    worker_process.prepare()
     channel = socket.socket(fileno=0)
     while True:
         message, pipes, _, _ = socket.recv_fds(channel, _MAX_MESSAGE, 2)
@@ -106,7 +106,7 @@ def main() -> NoReturn:
                 os.dup2(pipe, descriptor)
             for pipe in pipes:
                 os.close(pipe)
-            worker.main()
+            worker_process.main()
         for pipe in pipes:
             os.close(pipe)
         channel.send(b"%d" % answer)

@@ -14,6 +14,8 @@ PROGRAM = Path("/usr/bin/sandbox-exec")
 _OWN_MODULES = ("__init__.py", "errors.py", "text.py", "__pycache__", "runner", "course")
 _PROFILE = """(version 1)
 (deny default)
+; The default leaves this open, and it would show the checker's environment.
+(deny process-info*)
 (allow process-exec {python})
 (allow process-info* signal (target self))
 (allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.")

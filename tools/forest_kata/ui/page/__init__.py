@@ -6,11 +6,11 @@ from pathlib import Path
 from string import Template
 
 from forest_kata.errors import KataError
-from forest_kata.exercises.common.case import plural
 from forest_kata.files import write_whole
 from forest_kata.lab.survey import Survey
 from forest_kata.ui.forest import describe
 from forest_kata.ui.page.content import content
+from forest_kata.wording import plural
 
 _SIGNATURE = b'<meta name="generator" content="forest-kata lab">'
 

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from forest_kata.exercises.common.case import Failure, brief, is_label
-from forest_kata.runner.plain import CYCLE, Opaque
+from forest_kata.exercises.common.case import Failure, is_label
+from forest_kata.runner.flattening import CYCLE, Opaque
 from forest_kata.trees import SIDES, Way, place
+from forest_kata.wording import brief
 
 _LEAF = '{"value": label}'
 _SPLIT = '{"feature": j, "threshold": t, "left": tree, "right": tree}'

@@ -13,9 +13,9 @@ import pandas as pd
 from forest_kata.errors import KataError
 from forest_kata.lab.tables.cells import filled, folded
 from forest_kata.lab.tables.header import Header, find_header
-from forest_kata.text import decode
+from forest_kata.spreadsheet import read_csv_text
 
-MAX_MEGABYTES, MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 50, 100_000, 1000, 2_000_000
+MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 100_000, 1000, 2_000_000
 FIRST_LINES = 200  # enough to tell names from values
 
 
@@ -23,7 +23,8 @@ def read_cells(
     path: Path, landmark: str | None, keep_spaces: bool = False
 ) -> tuple[pd.DataFrame, str]:
     """The cells below the row of names that has `landmark` in it, and the separator."""
-    lines = _lines(path)
+    # A StringIO would take four bytes a character.
+    lines = TextIOWrapper(BytesIO(read_csv_text(path).encode()), encoding="utf-8")
     first = list(islice(lines, FIRST_LINES))
     try:
         header = find_header(path.name, first, landmark)
@@ -54,18 +55,6 @@ def check_size(name: str, rows: int, columns: int) -> None:
             f"{name} is too large. The lab takes up to {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns "
             f"and {MAX_CELLS:,} cells. Save a sample of the rows, or fewer columns."
         )
-
-
-def _lines(path: Path) -> Iterable[str]:
-    if path.stat().st_size > MAX_MEGABYTES * 10**6:
-        raise KataError(f"{path.name} is over {MAX_MEGABYTES} MB. Save a sample of its rows.")
-    data = path.read_bytes()
-    text = decode(data)
-    # Letters that were lost in decoding could make two classes one.
-    if "\0" in text or ("\ufffd" in text and "\ufffd".encode() not in data):
-        raise KataError(f'{path.name} is not text that the lab can read. Save it as "CSV UTF-8".')
-    # A StringIO would take four bytes a character.
-    return TextIOWrapper(BytesIO(text.encode()), encoding="utf-8")
 
 
 def _rows(file: str, lines: Iterable[str], header: Header, keep_spaces: bool) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from forest_kata.checking.mending.code import IMPORTS, Code, Edit, Located, Scope, Splice
 from forest_kata.checking.mending.rewriting import together
-from forest_kata.runner.plain import TREE_KEYS
+from forest_kata.runner.flattening import TREE_KEYS
 
 Change = tuple[str, float, str]
 """A bug's id, its rank, and the new text of a node."""

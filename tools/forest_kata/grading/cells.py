@@ -1,4 +1,4 @@
-"""Reads the instructor's CSV files, however a spreadsheet has saved them."""
+"""Finds the rows, ids and numbers in the instructor's CSV files, however they were saved."""
 
 import csv
 import io
@@ -9,30 +9,21 @@ from itertools import islice
 from pathlib import Path
 
 from forest_kata.errors import KataError
-from forest_kata.text import decode
+from forest_kata.spreadsheet import HEADER_WITHIN, read_csv_text
 
-MAX_MEGABYTES = 50
-HEADER_WITHIN = 30  # rows, to leave room for a title
-Row = list[str]
-csv.field_size_limit(MAX_MEGABYTES * 10**6)  # a cell can hold a student's whole essay
+Cells = list[str]
 
 
-def read_rows(path: Path, is_header: Callable[[Row], bool], wanted: str) -> list[Row]:
+def read_rows(path: Path, is_header: Callable[[Cells], bool], wanted: str) -> list[Cells]:
     """The header, and each row below it that is not empty, all of one length."""
-    if not path.is_file():
-        raise KataError(f"There is no file named {path}")
-    if path.stat().st_size > MAX_MEGABYTES * 10**6:
-        raise KataError(f"{path} is over {MAX_MEGABYTES} MB.")
-    if "\0" in (text := decode(path.read_bytes())):
-        raise KataError(f'{path} is not text. Save it as "CSV UTF-8".')
-    if not text.strip():
+    if not (text := read_csv_text(path)).strip():
         return []
     for separator in ",;\t":
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
         with suppress(csv.Error):
             for row in islice(rows, HEADER_WITHIN):
                 if is_header(list(map(folded, row))):
-                    return _squared(path, row, rows)
+                    return _padded(path, row, rows)
     raise KataError(f"{path} has no row of column names {wanted}.")
 
 
@@ -52,7 +43,7 @@ def number_in(text: str) -> float | None:
     return float(text.replace(",", ".")) if is_number else None
 
 
-def _squared(path: Path, header: Row, below: Iterable[Row]) -> list[Row]:
+def _padded(path: Path, header: Cells, below: Iterable[Cells]) -> list[Cells]:
     try:
         rows = [row for row in below if "".join(row).strip()]
     except csv.Error:

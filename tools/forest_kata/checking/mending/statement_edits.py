@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from forest_kata.checking.mending.code import Code, Edit, Scope, Splice
-from forest_kata.runner.statements import is_remark
+from forest_kata.runner.statements import is_docstring
 
 Loop = ast.For | ast.While
 Change = tuple[str, float, ast.stmt, tuple[Splice, ...]]
@@ -18,7 +18,7 @@ def statement_edits(code: Code, scope: Scope) -> Iterator[Edit]:
         for block in (getattr(owner, "body", None), getattr(owner, "orelse", None)):
             if isinstance(block, list):
                 for node in block:
-                    if not (is_remark(node) or isinstance(node, ast.FunctionDef)):
+                    if not (is_docstring(node) or isinstance(node, ast.FunctionDef)):
                         changes += _changed(code, scope, node)
                 changes += _moved(code, block)
     for bug, rank, node, splices in changes:
@@ -68,7 +68,7 @@ def _changed(code: Code, scope: Scope, node: ast.stmt) -> Iterator[Change]:
                     one, other = map(code.text_of, sides)
                     for new in (f"{other} = {one}", f"{one} = {other}"):
                         if re.match(r"[A-Za-z_]\w* =", new) and new.split()[0] not in given:
-                            yield "best_not_updated", 1.5, body[0], _before(code, body[0], new)
+                            yield "best_not_updated", 1.5, body[0], code.inserting(body[0], new)
         case ast.For(iter=ast.Call(args=[ast.Constant()]) as counted):
             yield "wrong_jump", 2, node, (Splice(start, code.span(counted)[1], "while True"),)
         case ast.Assign(targets=[ast.Subscript(value=table, slice=key)], value=value):
@@ -87,12 +87,12 @@ def _changed(code: Code, scope: Scope, node: ast.stmt) -> Iterator[Change]:
             rf"{name}\[.*\] *[-+*]?=[^=]|.*\b{name}\.(sort|pop|reverse|remove)\(|while {name}\b"
         )
         if re.match(changes, text.partition("\n")[0]):
-            yield "changes_arguments", 3, node, _before(code, node, f"{name} = {name}.copy()")
+            yield "changes_arguments", 3, node, code.inserting(node, f"{name} = {name}.copy()")
 
 
 def _at_the_edges(code: Code, scope: Scope) -> Iterator[Change]:
     function = scope.node
-    first = next((node for node in function.body if not is_remark(node)), function.body[0])
+    first = next((node for node in function.body if not is_docstring(node)), function.body[0])
     last = function.body[-1]
     if not isinstance(last, ast.Return):
         end = code.offset((last.end_lineno or last.lineno) + 1) - 1
@@ -108,12 +108,12 @@ def _at_the_edges(code: Code, scope: Scope) -> Iterator[Change]:
     ):
         if isinstance(default, ast.List | ast.Dict | ast.Call):
             fresh = f"{argument.arg} = {code.text_of(default)}"
-            yield "remembers", 0.5, function, _before(code, first, fresh)
+            yield "remembers", 0.5, function, code.inserting(first, fresh)
     for statement in code.statements:
         if isinstance(shared := statement.node, ast.Assign) and isinstance(
             shared.value, ast.List | ast.Dict
         ):
-            yield "remembers", 1, shared, _before(code, first, code.text_of(shared))
+            yield "remembers", 1, shared, code.inserting(first, code.text_of(shared))
 
 
 def _moved(code: Code, block: list[ast.stmt]) -> Iterator[Change]:
@@ -158,13 +158,7 @@ def _shifted(code: Code, nodes: Sequence[ast.stmt], like: ast.stmt) -> tuple[Spl
 
 def _carried(code: Code, nodes: Sequence[ast.stmt], to: ast.stmt) -> tuple[Splice, ...]:
     gone = (Splice(*code.span(node), "pass") for node in nodes)
-    return *gone, *_before(code, to, "; ".join(map(code.text_of, nodes)))
-
-
-def _before(code: Code, node: ast.stmt, statement: str) -> tuple[Splice, ...]:
-    start = code.span(node)[0]
-    is_alone = not code.text[code.offset(node.lineno) : start].strip()
-    return (Splice(start, start, statement + (f"\n{_indent(code, node)}" if is_alone else "; ")),)
+    return *gone, *code.inserting(to, "; ".join(map(code.text_of, nodes)))
 
 
 def _indent(code: Code, node: ast.stmt) -> str:

@@ -1,4 +1,4 @@
-"""Runs edited versions of a function on trials, in the worker, until patience runs out."""
+"""Runs edited versions of a function on trials, in the worker, until its budget is spent."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,23 +12,23 @@ from forest_kata.runner.program import Program
 MAX_HANGS = 2
 
 
-class OutOfPatience(Exception):
+class BudgetSpent(Exception):
     pass
 
 
-class Tryouts:
-    """Patience is a count of calls and never a time, so a search always finds the same."""
+class TrialRunner:
+    """The budget is a count of calls and never a time, so a search always finds the same."""
 
     def __init__(self, code: Code, program: Program, mending: Mending) -> None:
         self._code, self._program, self._call_depth = code, program, mending.call_depth
-        self.patience = mending.patience
+        self.budget = mending.budget
         self._hangs = 0
 
     def run(self, versions: Sequence[Edits], trials: Sequence[Trial]) -> list[list[list[Reply]]]:
         """For each version, each trial's replies."""
-        self.patience -= len(versions) * sum(trial.weight for trial in trials)
-        if self.patience < 0:
-            raise OutOfPatience
+        self.budget -= len(versions) * sum(trial.weight for trial in trials)
+        if self.budget < 0:
+            raise BudgetSpent
         patches = [self._code.patch(edits, self._call_depth) for edits in versions]
         groups = [
             [replace(call, patch=patch) for call in trial.calls()]
@@ -49,7 +49,7 @@ class Tryouts:
             if (crash := replies[-1].crash) and (crash.fatal or crash.loading):
                 self._hangs += 1
                 if self._hangs > MAX_HANGS:
-                    raise OutOfPatience
+                    raise BudgetSpent
                 hung = calls[len(replies) - 1].patch
                 replies += [replies[-1] for call in calls[len(replies) :] if call.patch is hung]
         return replies
