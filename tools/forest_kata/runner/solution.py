@@ -68,7 +68,7 @@ class Solution:
 
 @cache
 def kit_source(path: Path) -> Source:
-    return Source.read(path)
+    return Source(str(path), path.read_text(encoding="utf-8"))
 
 
 def original_of(function: str) -> Source:
