@@ -10,22 +10,23 @@ from rich.table import Table
 
 from forest_kata.course.paths import KIT
 
-from . import check, classroom, drafts, grow, site, sweep, watch
+from . import check, classroom, drafts, grow, large, site, sweep, watch
 from .measure import Row
 
 PARTS: dict[str, Callable[[], list[Row]]] = {
     "watch": watch.rows,
     "check": check.rows,
+    "commands": check.command_rows,
     "class": classroom.rows,
     "drafts": drafts.rows,
     "sweep": sweep.rows,
     "grow": grow.rows,
+    "large": large.rows,
 }
 SLOW_PARTS: dict[str, Callable[[], list[Row]]] = {
     "site": site.rows,
     "saves": watch.memory_rows,
-    "commands": check.command_rows,
-    "large-class": classroom.large_rows,
+    "large-class": large.class_rows,
 }
 
 if __name__ == "__main__":
@@ -42,4 +43,4 @@ if __name__ == "__main__":
         for row in every[name]():
             verdict = {True: "met", False: "MISSED", None: ""}[row.met]
             table.add_row(row.work, row.ours, row.baseline, row.result, row.target, verdict)
-    Console(markup=False, width=120).print(table)
+    Console(markup=False, width=130).print(table)

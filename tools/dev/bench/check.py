@@ -1,81 +1,49 @@
-"""A full check against cold pytest, nox's overhead, and the time that each command takes."""
+"""A full check against cold pytest, and each command with and without nox."""
 
 import sys
-from contextlib import chdir
 from functools import partial
 
-from .measure import (
-    CHECKER,
-    PYTEST,
-    Row,
-    faster,
-    medians,
-    peak_megabytes,
-    seconds,
-    solved_workspace,
-)
+from forest_kata.course.paths import KIT
 
-NOX = (sys.executable, "-m", "nox", "-s")
-COMMANDS = [
-    ("check", "--help"),
-    ("init", "."),
-    ("check", "--stage", "predict"),
-    ("check",),
-    ("hint",),
-    ("solution", "grow", "--yes"),
-    ("quiz",),
-    ("lab",),
-    ("lab", "--sweep"),
-    ("reset", "bagging"),
-]
+from .measure import CHECKER, PYTEST, Row, faster, medians, memory, seconds, solved_workspace, usage
+
+NOX = (sys.executable, "-m", "nox", "-f", str(KIT / "noxfile.py"), "-s")
+NOX_SECONDS, MEGABYTES = 0.4, 300
+COMMANDS = (
+    "init .",
+    "rubric",
+    "check --stage predict",
+    "solution grow --yes",
+    "lab",
+    "reset split",
+)
 
 
 def rows() -> list[Row]:
+    found = []
     with solved_workspace() as workspace:
-        core = medians(
-            partial(seconds, *CHECKER, "check", cwd=workspace),
-            partial(seconds, *PYTEST, cwd=workspace),
-            repeats=9,
-        )
-        with chdir(workspace):
-            peak = peak_megabytes(*CHECKER, "check")
-    direct, cold, through_nox = medians(
-        partial(seconds, *CHECKER, "check", "--solutions"),
-        partial(seconds, *PYTEST, "--solutions"),
-        partial(seconds, *NOX, "check", "--", "--solutions"),
-        repeats=9,
-    )
-    extra, with_all = through_nox - direct, peak_megabytes(*CHECKER, "check", "--solutions")
-    return [
-        faster("Full check, the 7 core stages", core[0], core[1], 1),
-        faster("Full check, all 12 stages", direct, cold, 1),
-        Row("The core's memory, all processes", f"{peak:.0f} MB", "", "", "300 MB", peak < 300),
-        Row(
-            "With stage 12 and scikit-learn", f"{with_all:.0f} MB", "", "", "300 MB", with_all < 300
-        ),
-        Row(
-            "nox -s check",
-            f"{through_nox:.3f} s",
-            f"{direct:.3f} s",
-            f"{extra:+.2f} s",
-            "+0.4 s",
-            extra <= 0.4,
-        ),
-    ]
+        for work, options in (("the 7 core stages", []), ("all 12 stages", ["--solutions"])):
+            check = *CHECKER, "check", *options
+            ours, cold = medians(
+                partial(seconds, *check, cwd=workspace),
+                partial(seconds, *PYTEST, *options, cwd=workspace),
+                repeats=9,
+            )
+            found.append(faster(f"Full check, {work}", ours, cold, 1))
+            found.append(memory("  Its memory", usage(*check, cwd=workspace).megabytes, MEGABYTES))
+    return found
 
 
 def command_rows() -> list[Row]:
-    """Each command on a finished workspace: directly as ours, through nox as the baseline."""
     found = []
     with solved_workspace() as workspace:
-        nox = (*NOX[:-1], "-f", CHECKER[1].replace("tools/checker.py", "noxfile.py"), "-s")
-        for name, *options in COMMANDS:
+        for name, *options in map(str.split, COMMANDS):
             direct, through_nox = medians(
                 partial(seconds, *CHECKER, name, *options, cwd=workspace),
-                partial(seconds, *nox, name, "--", *options, cwd=workspace),
-                repeats=3,
+                partial(seconds, *NOX, name, "--", *options, cwd=workspace),
             )
-            found.append(
-                Row(" ".join([name, *options]), f"{direct:.2f} s", f"nox: {through_nox:.2f} s", "")
-            )
+            extra = through_nox - direct
+            figures = f"{through_nox:.2f} s", f"{direct:.2f} s", f"{extra:+.2f} s"
+            work = f"`{' '.join([name, *options])}`, through nox against directly"
+            found.append(Row(work, *figures, f"+{NOX_SECONDS} s", extra <= NOX_SECONDS))
     return found

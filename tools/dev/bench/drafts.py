@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from forest_kata.course.stubs import solution_text
 
-from .measure import CHECKER, PYTEST, Row, faster, seconds, solved_workspace
+from .measure import CHECKER, PYTEST, Row, faster, seconds, slower, solved_workspace
 from .watch import save, watching
 
 Draft = list[tuple[str, tuple[str, str]]]
@@ -32,9 +32,25 @@ BUGS = {
 
 
 def rows() -> list[Row]:
-    every = [(exercise, edit) for exercise, edits in BUGS.items() for edit in edits]
-    drafts = [random.Random(n).sample(every, 2 + n % 3) for n in range(DRAFTS)]
+    drafts = list(map(seeded_draft, range(DRAFTS)))
     return [_first_line(drafts), _class(drafts)]
+
+
+def seeded_draft(seed: int) -> Draft:
+    every = [(exercise, edit) for exercise, edits in BUGS.items() for edit in edits]
+    return random.Random(seed).sample(every, 2 + seed % 3)
+
+
+def student_code(draft: Draft, number: int) -> str:
+    """One file, unlike any other student's."""
+    code = "\n".join(_text(exercise, draft) for exercise in BUGS)
+    return code.replace("    left = X[", f"    _ = {number}\n    left = X[")
+
+
+def write_class(folder: Path, drafts: list[Draft]) -> None:
+    folder.mkdir()
+    for number, draft in enumerate(drafts):
+        (folder / f"student{number}.py").write_text(student_code(draft, number), encoding="utf-8")
 
 
 def _text(exercise: str, draft: Draft) -> str:
@@ -69,18 +85,8 @@ def _class(drafts: list[Draft]) -> Row:
     times = []
     for versions in (drafts, [Draft() for _ in drafts]):
         with TemporaryDirectory() as scratch:
-            (Path(scratch) / "class").mkdir()
-            for number, draft in enumerate(versions):
-                code = "\n".join(_text(exercise, draft) for exercise in BUGS)
-                code = code.replace("    left = X[", f"    _ = {number}\n    left = X[")
-                (Path(scratch) / "class" / f"student{number}.py").write_text(code)
+            write_class(Path(scratch, "class"), versions)
             times.append(seconds(*CHECKER, "check", "class", cwd=Path(scratch)))
-    wrong, mended = times
-    return Row(
-        f"A class of {DRAFTS} drafts, against the same mended",
-        f"{wrong:.1f} s",
-        f"{mended:.1f} s",
-        f"{wrong / mended:.2f}x",
-        f"at most {MAX_SLOWDOWN}x",
-        wrong <= MAX_SLOWDOWN * mended,
+    return slower(
+        f"A class of {DRAFTS} drafts, against the same mended", times[0], times[1], MAX_SLOWDOWN
     )

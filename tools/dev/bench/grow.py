@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from kata.solutions.grow import grow
 
-from .measure import Row, medians
+from .measure import Row, medians, slower
 
 FEATURES, DEPTH = 16, 6
 MOST_TIMES = {2000: 4, 20_000: 2.5, 80_000: 1.5}
@@ -24,8 +24,7 @@ def rows() -> list[Row]:
         a, b = medians(
             partial(_seconds, partial(grow, X, y, DEPTH)), partial(_seconds, theirs), repeats=3
         )
-        figures = f"{a:.3f} s", f"{b:.3f} s", f"{a / b:.2f}x as long", f"at most {most}x"
-        found.append(Row(f"grow on {size:,} rows, against scikit-learn", *figures, a / b <= most))
+        found.append(slower(f"grow on {size:,} rows, against scikit-learn", a, b, most))
     return found
 
 

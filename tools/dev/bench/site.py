@@ -13,7 +13,7 @@ from jupyter_client.manager import start_new_kernel
 from forest_kata.course.stubs import solution_text
 
 from ..browsing import opened, run
-from .measure import Row
+from .measure import Row, slower
 
 START = "from forest_kata.notebook import check"
 TIMED = "import time; t = time.time(); check(); print('took', time.time() - t)"
@@ -28,10 +28,8 @@ def rows() -> list[Row]:
             browser = _verdict_seconds(lambda code: run(page, "check()", f"{code}\n# check()"))
         size = sum(file.stat().st_size for file in site.rglob("*") if file.is_file())
         local = _locally(scratch)
-    ratio = browser / local
-    times = f"{browser:.2f} s", f"{local:.2f} s", f"{ratio:.1f}x as long", "at most 5x"
     return [
-        Row("check() through stages 1 to 3, site against local kernel", *times, ratio <= 5),
+        slower("check() through stages 1 to 3, site against local kernel", browser, local, 5),
         Row("Opening the site, until its first cell has run", f"{loading:.0f} s", "", ""),
         Row("The site's size", f"{size / 10**6:.0f} MB", "", ""),
     ]

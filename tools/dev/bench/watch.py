@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,14 @@ from typing import Any
 import pexpect
 import psutil
 
+from forest_kata.checking.stage import run_stage
 from forest_kata.course.stages import CORE, Stage
 from forest_kata.course.stubs import solution_text
+from forest_kata.runner.executor import Executor
+from forest_kata.runner.finding import read_solution
+from forest_kata.runner.program import Program
 
-from .measure import CHECKER, PYTEST, Row, faster, medians, seconds, solved_workspace
+from .measure import CHECKER, PYTEST, Row, faster, floor, medians, seconds, solved_workspace
 
 HAND_EXAMPLES = ("predict", "grow", "gini", "vote")
 # For each stage, an edit of the reference that fails there first.
@@ -64,16 +68,24 @@ def _stage_rows(workspace: Path, terminal: Any, stage: Stage) -> list[Row]:
         # The old verdict stays up until there is a new one, so wait for its line number to move.
         return save(terminal, path, "\n" * 100 + wrong, r"\.py:1\d\d")
 
-    failing, cold_failing, passing, cold_passing = medians(
+    def tests_alone() -> float:
+        with closing(Executor()) as executor:
+            program, start = Program(read_solution(workspace), [executor]), time.perf_counter()
+            run_stage(stage, program, seed=0)
+            return time.perf_counter() - start
+
+    failing, cold_failing, passing, cold_passing, least = medians(
         fail_again,
         lambda: cold(status=1),
         lambda: save(terminal, path, right, "You passed"),
         cold,
+        tests_alone,
     )
     target = 10 if stage.id in HAND_EXAMPLES else 4
     return [
-        faster(f"Save to verdict: {stage.id} passes", passing, cold_passing, target),
         faster(f"Save to verdict: {stage.id} fails", failing, cold_failing, target),
+        faster(f"Save to verdict: {stage.id} passes", passing, cold_passing, target),
+        floor("its tests in one warm process", least, cold_passing),
     ]
 
 
@@ -90,14 +102,5 @@ def memory_rows() -> list[Row]:
             save(terminal, path, f"{wrong}# {number}\n", "Checking", pause=0)
             megabytes.append(psutil.Process(terminal.pid).memory_info().rss / 2**20)
     early, late = megabytes[49], megabytes[-1]
-    work = "Memory of watch, save 500 against save 50"
-    return [
-        Row(
-            work,
-            f"{late:.0f} MB",
-            f"{early:.0f} MB",
-            f"{late - early:+.1f} MB",
-            "flat",
-            late < 1.05 * early,
-        )
-    ]
+    figures = f"{late:.0f} MB", f"{early:.0f} MB", f"{late - early:+.1f} MB"
+    return [Row("Memory of watch, save 500 against save 50", *figures, "flat", late < 1.05 * early)]
