@@ -9,6 +9,8 @@ from forest_kata.testing import rule, shipped, statistics, winner, your_forest, 
 @pytest.mark.timeout(300)
 def test_fewer_features_decorrelate_the_trees(yours):
     """Trees that see one feature at each split agree less than trees that see all six."""
+    your_forest(yours, shipped("twins"), 6, trees=3)  # most bugs need not wait for 200 trees
+    assert yours.broken_rule_so_far() is None
     forests = [your_forest(yours, shipped("twins"), features, trees=100) for features in (6, 1)]
     assert yours.broken_rule_so_far() is None
     for forest in forests:

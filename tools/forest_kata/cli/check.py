@@ -48,6 +48,7 @@ def _match(text: str) -> tuple[str, list[str]]:
 def run(options: Namespace) -> int:
     from forest_kata.cli.check_one import check_one
     from forest_kata.cli.target import own_target, read_paths, target_in
+    from forest_kata.ui.progress import progress_bar
 
     if (options.column or options.out_of or options.match) and not options.gradebook:
         raise KataError("--column, --out-of and --match go with --gradebook EXPORT.csv")
@@ -57,7 +58,8 @@ def run(options: Namespace) -> int:
                 "--out and --gradebook are for a class. Give its submissions' path too."
             )
         return check_one(own_target(options.solutions), options)
-    download = read_paths(options.paths, options.solutions, options.layout)
+    with progress_bar("Reading"):
+        download = read_paths(options.paths, options.solutions, options.layout)
     if download.is_class or options.out or options.gradebook:
         from forest_kata.cli.check_class import check_class
 

@@ -17,6 +17,7 @@ from forest_kata.grading.summary import summary_of
 from forest_kata.runner.client import Worker
 from forest_kata.ui.console import make_console, safe
 from forest_kata.ui.feedback import mark_sum
+from forest_kata.ui.progress import progress_bar
 from forest_kata.ui.report import print_report
 from forest_kata.ui.target import Target
 
@@ -25,7 +26,10 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
     rubric = find_settings(Path.cwd(), avoid=target.paths).rubric
     reports: list[Report] = []
     try:
-        with workers(CHECK_WORKERS, target.paths, options.unconfined) as started:
+        with (
+            workers(CHECK_WORKERS, target.paths, options.unconfined) as started,
+            progress_bar("Checking"),
+        ):
             reports += check(target.solution, started, options.seed or 0, options.stage)
             marked = (
                 _as_graded(reports[-1], started, rubric)
@@ -51,7 +55,7 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
 
 
 def report_on(target: Target, unconfined: bool = False, only: str | None = None) -> Report:
-    with workers(CHECK_WORKERS, target.paths, unconfined) as started:
+    with workers(CHECK_WORKERS, target.paths, unconfined) as started, progress_bar("Checking"):
         *_, report = check(target.solution, started, only=only)
     return report
 

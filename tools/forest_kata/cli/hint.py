@@ -21,9 +21,13 @@ def run(options: Namespace) -> int:
     from forest_kata.ui.console import make_console
     from forest_kata.ui.hints import next_hints, problem_summary
     from forest_kata.ui.lines import say
+    from forest_kata.ui.progress import progress_bar
 
     target = one_target(options.path, options.unconfined)
-    with workers(CHECK_WORKERS, target.paths, options.unconfined) as started:
+    with (
+        workers(CHECK_WORKERS, target.paths, options.unconfined) as started,
+        progress_bar("Checking"),
+    ):
         for report in check(target.solution, started, only=options.stage):
             if (bug := report.next_bug) in report.bugs:
                 break  # a hint needs none of the bugs behind this one

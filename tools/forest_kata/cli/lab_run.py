@@ -26,6 +26,7 @@ from forest_kata.ui import commands
 from forest_kata.ui.console import make_console
 from forest_kata.ui.lab import print_lab, print_page_written, print_predictions
 from forest_kata.ui.lab_json import lab_json, predictions_json
+from forest_kata.ui.progress import progress_bar
 from forest_kata.ui.target import Target
 
 if TYPE_CHECKING:
@@ -43,10 +44,11 @@ def run_lab(options: Namespace) -> int:
         raise KataError(f"A path names the code to measure. For a table, use --data:\n{command}")
     target = one_target(options.path, options.unconfined, options.solutions)
     with workers(core_count(), target.paths, options.unconfined) as started:
-        data, new = _load(options)
-        _check_options(options, data)
-        if not options.solutions and (stage := stage_to_pass(target, started)):
-            raise KataError(_not_yet(stage, target))
+        with progress_bar("Getting ready"):
+            data, new = _load(options)
+            _check_options(options, data)
+            if not options.solutions and (stage := stage_to_pass(target, started)):
+                raise KataError(_not_yet(stage, target))
         with growing(target.solution, started, options.seed) as grower:
             result = _experiment(options, grower, data)
             written = _predict(options, grower, data, new) if new else None
