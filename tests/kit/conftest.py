@@ -1,30 +1,49 @@
 import gc
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir
+from unittest.mock import patch
 
 import pytest
 
+from forest_kata.cli import main
 from forest_kata.course.paths import KIT
 from forest_kata.course.workspace import create
 from variants import unconfined
 
 # Windows would write to a pipe in its code page. Files keep that default, so that slips show.
 os.environ["PYTHONIOENCODING"] = "utf-8"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command compiles a handout anew
 # As in the command itself, which is a tenth quicker for them.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(20_000)
 
 
 @pytest.fixture
-def kata(tmp_path):
-    """Runs the command line as a user would, by default in an empty folder."""
+def kata(tmp_path, capsys, monkeypatch):
+    """Runs the command line, by default in an empty folder.
+
+    Starting Python would double most tests' time, so it takes an option of `subprocess.run`, such
+    as `input`, to get a process of its own.
+    """
+    script = KIT / "tools" / "checker.py"
+    monkeypatch.setattr("forest_kata.ui.commands._SCRIPT", script)
+    monkeypatch.setattr("forest_kata.cli.check_class.core_count", lambda: 1)
 
     def run(*arguments, cwd=tmp_path, **options):
-        command = [sys.executable, str(KIT / "tools" / "checker.py"), *map(str, arguments)]
-        command += unconfined(arguments)
-        options = {"input": "", "encoding": "utf-8", "timeout": 300} | options
-        return subprocess.run(command, cwd=cwd, capture_output=True, check=False, **options)
+        words = [*map(str, arguments), *unconfined(arguments)]
+        if options:
+            options = {"input": "", "encoding": "utf-8", "timeout": 300} | options
+            command = [sys.executable, script, *words]
+            return subprocess.run(command, cwd=cwd, capture_output=True, check=False, **options)
+        with chdir(cwd), patch("sys.stdin", io.TextIOWrapper(io.BytesIO())):
+            try:
+                status = main(words)
+            except SystemExit as stop:  # from argparse
+                status = stop.code
+        return subprocess.CompletedProcess(words, status, *capsys.readouterr())
 
     return run
 

@@ -11,7 +11,7 @@ import pytest
 
 from forest_kata.course.paths import KIT
 from forest_kata.course.stubs import solution_text
-from variants import CORE_FILES, unconfined, write_kata
+from variants import CORE_FILES, write_kata
 
 PAGES = {path.name: path for path in [KIT / "README.md", *(KIT / "docs").glob("*.md")]}
 
@@ -25,25 +25,25 @@ def typed_lines(page):
     return [shlex.split(line[2:], comments=True) for line in lines if line.startswith("$ ")]
 
 
-def program(words):
+def run(words, kata, folder):
     """The same command without nox, which would install everything again."""
-    checker = [sys.executable, KIT / "tools" / "checker.py"]
     match words:
         case ["nox", "-s", "lab", "--", *rest]:
-            return [*checker, "lab", *rest, "--trees=2"]
-        case ["nox", "-s", name, "--", *rest] | ["nox", "-s", name, *rest]:
-            return [*checker, name, *rest, *unconfined([name, *rest])]
-        case ["forest-kata", *rest]:
-            return [*checker, *rest, *unconfined(rest)]
-        case ["pytest", *rest]:
-            return [sys.executable, "-m", "pytest", *rest]
-        case ["python", *rest]:
-            return [sys.executable, *rest]
+            return kata("lab", *rest, "--trees=2", cwd=folder)
+        case (
+            ["nox", "-s", name, "--", *rest]
+            | ["nox", "-s", name, *rest]
+            | ["forest-kata", name, *rest]
+        ):
+            return kata(name, *rest, cwd=folder)
+        case ["pytest" | "python" as program, *rest]:
+            command = [sys.executable, *(["-m", "pytest"] if program == "pytest" else []), *rest]
+            return subprocess.run(command, cwd=folder, input=b"", capture_output=True)
     raise AssertionError(f"no way to run {words}")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if typed_lines(page)])
-def test_the_commands_run(page, workspace):
+def test_the_commands_run(page, kata, workspace):
     (workspace / "class").mkdir()
     for name in ("first", "second"):
         text = "".join(map(solution_text, CORE_FILES))
@@ -55,7 +55,7 @@ def test_the_commands_run(page, workspace):
             folder /= words[1]
             continue
         write_kata(folder)
-        done = subprocess.run(program(words), cwd=folder, input=b"", capture_output=True)
+        done = run(words, kata, folder)
         assert done.returncode == 0, (words, done.stdout[-500:], done.stderr[-500:])
 
 

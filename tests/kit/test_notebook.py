@@ -56,7 +56,7 @@ def test_the_kernel_gives_the_checkers_verdict(run, tmp_path, mistake):
     for text in THREE_FILES.values():
         run(notebook_cell(text))
     number, _ = run(cell := notebook_cell(wrong := edited(exercise, *edit)))
-    bug = judged(write_kata(tmp_path, **{exercise: wrong})).problem
+    bug = judged(write_kata(tmp_path, **{exercise: wrong}), until_a_bug=True).problem
     line = [text.strip() for text in cell.splitlines()].index(bug.place.text) + 1
     _, screen = run("check()")
     assert bug.known.says in screen

@@ -50,9 +50,11 @@ def sandbox():
         return Sandbox()
 
 
-def judged(path, only=None, limits=None, seed=0, confined=True):
+def judged(path, only=None, limits=None, seed=0, confined=True, until_a_bug=False):
     with start_workers(1, sandbox() if confined else Sandbox(), limits or Limits()) as workers:
-        *_, report = check(read_solution(path), workers, seed, only)
+        for report in check(read_solution(path), workers, seed, only):
+            if until_a_bug and report.bugs:
+                break
     return report
 
 

@@ -49,7 +49,7 @@ def test_every_student_gets_a_row(kata, tmp_path):
     }
     settings = "[tool.forest-kata]\nmegabytes = 150\npoints = {reach_leaf = 8.5}"
     write(tmp_path, {"class.zip": zipped(files), "pyproject.toml": settings})
-    done = kata("check", "class.zip")
+    done = kata("check", "class.zip", input="")
     out = tmp_path / "grades" / "class"
     assert done.returncode == 0, done.stderr
     assert scores(out) == {

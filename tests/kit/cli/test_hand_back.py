@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from forest_kata.cli import check_class
+from forest_kata.grading.batch import examine_all
 from handins import PREDICT_ONLY, RIGHT, gradebook, write, zipped
 from platforms import Blackboard, Brightspace, Canvas, Moodle, Student, as_csv, rows_in
 
@@ -18,6 +20,12 @@ SETTLED = {
     Brightspace: (["8004=u1004,u1005", "8002=u1002", "8003=1003"], "8000"),
     Blackboard: (["u1004=u1004,u1005"], "u1000"),
 }
+
+
+@pytest.fixture(autouse=True)
+def without_the_reference(monkeypatch):
+    """Grading it first would take half of each run, and is tested with `check` on a class."""
+    monkeypatch.setattr(check_class, "examine_all", lambda *a, is_proven: examine_all(*a, True))
 
 
 @pytest.mark.parametrize("platform", [Canvas, Moodle, Brightspace, Blackboard])

@@ -16,7 +16,7 @@ RIGHT = {
     "a threshold off by rounding": ("grow", '"threshold": threshold',
         '"threshold": (lambda a, b: a + (b - a) / 2)(X[left, feature].max(), X[~left, feature].min())'),
     "the textbook search": ("grow", *searching(GAIN)),
-    "prints and a demo": ("grow", ARRAYS, "print(X, y)", "    }\n",
+    "prints and a demo": ("grow", ARRAYS, "print(X.shape, y.tolist())", "    }\n",
         "    }\nX = np.eye(2)\nprint(grow(X, np.arange(2), 1))\n"),
     "imports as a script would": ("forest_predict", "from kata.given", "from given", "from kata.pred", "from pred"),
     "an array of objects": ("forest_predict", ANSWERS, f"{ANSWERS}.astype(object)"),

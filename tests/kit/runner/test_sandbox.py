@@ -68,6 +68,7 @@ ALLOWED = [
     "os.makedirs('a/b'); open('a/b/c', 'w').write('?'); os.remove('a/b/c')",
     "import decimal, json, sqlite3, tempfile; tempfile.TemporaryFile()",
     "import numpy.linalg; numpy.linalg.inv([[2.0]])",
+    "sys.platform == 'linux' and open('/proc/self/maps').read()",
     "thread = threading.Thread(); thread.start(); thread.join()",
 ]
 
