@@ -37,10 +37,10 @@ if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for folder in ("tools", "kata"):
         compileall.compile_dir(KIT / folder, quiet=1)
-    table = Table("Work", "Ours", "Baseline", "Result", "Target", "", box=None)
     for name in sys.argv[1:] or PARTS:
-        print(f"Measuring {name}...", flush=True)
+        print(f"\nMeasuring {name}...", flush=True)
+        table = Table("Work", "Ours", "Baseline", "Result", "Target", "", box=None)
         for row in every[name]():
             verdict = {True: "met", False: "MISSED", None: ""}[row.met]
             table.add_row(row.work, row.ours, row.baseline, row.result, row.target, verdict)
-    Console(markup=False, width=130).print(table)
+        Console(markup=False, width=130).print(table)

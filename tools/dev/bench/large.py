@@ -20,7 +20,7 @@ def rows() -> list[Row]:
         folder = Path(scratch)
         small, large = (_table(folder, size) for size in (10_000, 100_000))
         return [
-            *_compared("`lab` on 100,000 rows of 20 features", large, small),
+            *_compared("`lab` on 100,000 rows of 20 columns", large, small),
             memory("  Its memory on 10,000 rows", small.megabytes, 500),
             *_compared(
                 "A draft in a notebook of 50 MB", *(_notebook(folder, n) for n in (490, 49))
@@ -45,9 +45,9 @@ def _compared(work: str, large: Usage, small: Usage) -> Iterator[Row]:
 
 
 def _table(folder: Path, size: int) -> Usage:
-    X = np.random.default_rng(0).normal(size=(size, 20))
+    X = np.random.default_rng(0).normal(size=(size, 19))
     y = X[:, 0] + X[:, 1] * X[:, 2] + np.random.default_rng(1).normal(size=size) > 0
-    header = ",".join([*(f"c{j}" for j in range(20)), "label"])
+    header = ",".join([*(f"c{j}" for j in range(19)), "label"])
     table = np.column_stack([X, y])
     np.savetxt(folder / "t.csv", table, fmt="%.5f", delimiter=",", header=header, comments="")
     lab = *CHECKER, "lab", "--solutions", "--data=t.csv", "--target=label"
