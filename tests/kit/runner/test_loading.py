@@ -74,6 +74,7 @@ def test_what_stands_beside_a_function_does_no_harm(other):
 )
 def test_what_a_function_needs_is_run(code):
     assert reply({"a.py": code}).value == 2
+    assert reply({"a.ipynb": notebook(code)}).value == 2
 
 
 def test_cell_magics():

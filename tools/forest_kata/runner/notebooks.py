@@ -61,7 +61,8 @@ def _cell_lines(code: str, cell: int | None = None) -> list[SourceLine]:
     if (magic := _CELL_MAGIC.match(code)) and magic[1] not in _MAGICS_OVER_PYTHON:
         return []
     texts = textwrap.dedent("\n".join(_split(code))).split("\n")
-    return _without_magics([SourceLine(text, number, cell) for number, text in enumerate(texts, 1)])
+    # A cell may hold an export that was pasted back.
+    return _without_magics([line._replace(cell=cell) for line in _undisguised(texts)])
 
 
 def _undisguised(texts: list[str]) -> Iterator[SourceLine]:
