@@ -16,7 +16,7 @@ from variants import unconfined
 # Windows would write to a pipe in its code page. Files keep that default, so that slips show.
 os.environ["PYTHONIOENCODING"] = "utf-8"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command compiles a handout anew
-# As in the command itself, which is a tenth quicker for them.
+# As the command itself sets them.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(20_000)
 

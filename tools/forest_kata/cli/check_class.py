@@ -75,11 +75,8 @@ def check_class(download: Download, options: Namespace) -> int:
         *lateness_notes(new, settings),
     ]
     if is_marked_anew(new, folder.earlier) and (folder.path / GRADEBOOK).is_file():
-        files = {
-            (name := folder.unused_name(GRADEBOOK, ".before")): (
-                folder.path / GRADEBOOK
-            ).read_bytes()
-        } | files
+        name = folder.unused_name(GRADEBOOK, ".before")
+        files = {name: (folder.path / GRADEBOOK).read_bytes(), **files}  # so it is saved first
         notes.append(f"Marks have changed for the same work. The old ones are in {name}.")
     try:
         to_settle = add_uploads(files, everyone, feedback, sheet, record, folder)

@@ -54,9 +54,9 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
     return 0 if passed else 1
 
 
-def report_on(target: Target, unconfined: bool = False, only: str | None = None) -> Report:
+def report_on(target: Target, unconfined: bool = False) -> Report:
     with workers(CHECK_WORKERS, target.paths, unconfined) as started, progress_bar("Checking"):
-        *_, report = check(target.solution, started, only=only)
+        *_, report = check(target.solution, started)
     return report
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, takewhile
-from operator import eq
 from typing import NamedTuple
 
 from forest_kata.course.stages import EXERCISE_OF, HELPERS, STANDING_ALONE
@@ -270,8 +269,8 @@ def _parts_of(function: ast.FunctionDef) -> Iterator[ast.AST]:
 
 def _shared_start(one: str, other: str) -> int:
     """In whole words, so that a splice holds each name that it brings."""
-    words = (re.findall(r"\w+|\W", text) for text in (one, other))
-    return sum(len(a) for a, _ in takewhile(lambda pair: eq(*pair), zip(*words, strict=False)))
+    pairs = zip(*(re.findall(r"\w+|\W", text) for text in (one, other)), strict=False)
+    return sum(len(a) for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def _words(splices: Iterable[Splice]) -> set[str]:
