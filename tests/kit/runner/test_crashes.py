@@ -7,7 +7,9 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
+import numpy as np
 import psutil
 import pytest
 
@@ -16,6 +18,7 @@ from forest_kata.course.paths import GIVEN, KIT
 from forest_kata.course.stages import STAGES
 from forest_kata.course.stubs import solution_text
 from forest_kata.exercises.common.naming import name_failure
+from forest_kata.exercises.grow.cases import GrowCase
 from forest_kata.runner import meter
 from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
@@ -100,6 +103,25 @@ def test_a_loop_is_located_and_its_prints_are_kept(tmp_path):
     failure = judged(write_kata(tmp_path, grow=grow), "grow", TIGHT).problem.failure
     assert failure.crash.frames[-1].text == "while True: depth += 1"
     assert failure.reply.printed == "got here\n"
+
+
+def test_a_process_that_stops_reading_cannot_hold_the_checker(tmp_path):
+    deafen = "import pickle, time; pickle.load = lambda file: time.sleep(1000)"
+    solution = read_solution(write_kata(tmp_path, grow=grow_doing(deafen)))
+    small, large = (GrowCase(np.ones((rows, 1)), np.ones(rows), 1) for rows in (1, 10**5))
+    with start_workers(1, sandbox(), TIGHT) as workers:
+        program = Program(solution, workers)
+        assert program.run([small.call()])[0].value == {"value": 1}
+        assert program.run([replace(large.call(), effort=1)])[0].crash.kind == "time"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="only a fork inherits the pipe")
+def test_a_death_is_noticed_while_a_fork_holds_the_pipe(tmp_path):
+    grow = grow_doing("import os, time; os._exit(3) if os.fork() else time.sleep(1000)")
+    with start_workers(1, Sandbox(), Limits(seconds=1000)) as workers:
+        program = Program(read_solution(write_kata(tmp_path, grow=grow)), workers)
+        [failure] = run_stage(STAGES["grow"], program, 0).failures
+    assert (failure.crash.kind, failure.crash.detail) == ("died", "exit status 3")
 
 
 def test_sleep_is_stopped_where_the_system_does_not_report_it(tmp_path, monkeypatch):

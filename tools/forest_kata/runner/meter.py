@@ -10,6 +10,7 @@ import psutil
 from forest_kata.runner.calls import Crash, Limits
 from forest_kata.runner.sandbox import scratch
 
+LOOK_SECONDS = 0.02
 # On macOS and Windows psutil calls a sleeping process "running", like one that waits for a core.
 # There it counts as asleep once it has used no CPU at all for longer than a busy machine explains.
 REPORTS_SLEEP, IDLE_SECONDS = psutil.LINUX, 3.0
@@ -31,15 +32,13 @@ class Meter:
         """The seconds charged over the life of the process."""
 
     def start(self, effort: float) -> None:
-        """Begin a call. Its clock starts at the first look, so quick calls cost no system call."""
+        """Begin a call. Its clock starts at the first look, so this costs no system call."""
         self._allowed = self._limits.seconds * effort
         self._spent = self._waited = self._idle = 0.0
         self._fresh = True
 
-    def exceeded(self, interval: float) -> Crash | None:
-        """Look at the process, unless the last look was within `interval` seconds."""
-        if time.monotonic() - self._looked < interval:
-            return None
+    def exceeded(self) -> Crash | None:
+        """Look at the process. This is to be done every LOOK_SECONDS."""
         with self._process.oneshot():
             if _WINE:  # asked for a process's times, it gives those of the process that asks
                 cpu = sum(t.user_time + t.system_time for t in self._process.threads())
@@ -47,9 +46,9 @@ class Meter:
                 cpu = sum(self._process.cpu_times()[:2])
             status = self._process.status()
             megabytes = self._process.memory_info().rss / 2**20
-        now = time.monotonic()  # after the look, which on Windows can outlast the interval
+        now = time.monotonic()  # after the look, which on Windows is slow
         # A long gap means that we ourselves were suspended, which is not the learner's time.
-        elapsed, self._looked = min(now - self._looked, 10 * interval), now
+        elapsed, self._looked = min(now - self._looked, 10 * LOOK_SECONDS), now
         self._idle = self._idle + elapsed if cpu == self._cpu else 0.0
         if status == psutil.STATUS_ZOMBIE and not self._fresh:
             raise psutil.ZombieProcess(self._process.pid)

@@ -1,12 +1,10 @@
-"""Talks to a worker's process without ever blocking, and ends it."""
+"""Talks to a worker's process, and ends it."""
 
 import os
 import pickle
-import queue
 import signal
 import threading
 from contextlib import suppress
-from typing import IO
 
 import psutil
 
@@ -14,42 +12,42 @@ from forest_kata.runner.sandbox import Sandbox
 from forest_kata.runner.sandbox.scratch import make_scratch, remove_scratch
 
 MAX_LINE_BYTES = 20_000_000
+_CLOSED = (OSError, ValueError)  # at the other end, or at ours by another thread
 
 
 class Pipes:
-    """Threads carry the bytes, because Windows cannot wait on a pipe with a time limit."""
+    """Sending and reading block for as long as the process lives: see `Watchdog`."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self.scratch = make_scratch()
         self.process = sandbox.start(self.scratch)
-        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=500)
-        self._unread = bytearray()
-        self._ended = False
-        for carry, pipe in ((self._write, self.process.stdin), (self._read, self.process.stdout)):
-            threading.Thread(target=carry, args=(pipe,), daemon=True).start()
+        assert self.process.stdin
+        assert self.process.stdout
+        self._requests, self._replies = self.process.stdin, self.process.stdout
+        self.ended = threading.Event()
         self.send(sandbox.seal)
 
     def send(self, request: object) -> None:
-        self._outbox.put(pickle.dumps(request))
+        data = pickle.dumps(request)
+        with suppress(*_CLOSED):
+            self._requests.write(data)
+            self._requests.flush()
 
-    def line(self, timeout: float) -> bytes | None:
-        """The next line, or None if it is not all here yet. EOFError if it never will be."""
-        if b"\n" not in self._unread:
-            try:
-                chunk = self._inbox.get(timeout=timeout)
-            except queue.Empty:
-                return None
-            if not chunk or len(self._unread) > MAX_LINE_BYTES:
-                raise EOFError
-            self._unread += chunk
-        end = self._unread.find(b"\n") + 1
-        line = bytes(self._unread[:end])
-        del self._unread[:end]
-        return line or None
+    def line(self) -> bytes:
+        """The next line, or b"" if none will come."""
+        try:
+            line = self._replies.readline(MAX_LINE_BYTES)
+        except _CLOSED:
+            return b""
+        return line if line.endswith(b"\n") else b""
 
-    def end(self) -> None:
-        """Kill the process and all that it started."""
+    def hang_up(self) -> None:
+        """The process then says where it was stuck, if it still can, and ends itself."""
+        with suppress(*_CLOSED):
+            self._requests.close()
+
+    def kill(self) -> None:
+        """The process and all that it started."""
         with suppress(psutil.Error):
             for descendant in psutil.Process(self.process.pid).children(recursive=True):
                 with suppress(psutil.Error):
@@ -57,23 +55,13 @@ class Pipes:
         if hasattr(os, "killpg"):  # this also finds those whose parent has already died
             with suppress(OSError):
                 os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.kill()
+        with suppress(OSError):
+            self.process.kill()
+
+    def end(self) -> None:
+        self.ended.set()
+        self.kill()
         self.process.wait()
-        self._ended = True
-        self._outbox.put(b"")
-        with suppress(queue.Empty):
-            while True:
-                self._inbox.get_nowait()
+        self.hang_up()
+        self._replies.close()
         remove_scratch(self.scratch)
-
-    def _write(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:
-            while request := self._outbox.get():
-                pipe.write(request)
-                pipe.flush()
-
-    def _read(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:
-            while not self._ended and (chunk := os.read(pipe.fileno(), 65536)):
-                self._inbox.put(chunk)
-        self._inbox.put(b"")

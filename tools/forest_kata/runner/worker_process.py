@@ -4,7 +4,6 @@ import builtins
 import gc
 import os
 import pickle
-import queue
 import signal
 import sys
 import threading
@@ -12,6 +11,7 @@ import time
 import traceback
 from contextlib import suppress
 from dataclasses import replace
+from io import BufferedReader
 from itertools import zip_longest
 from typing import IO, NoReturn
 
@@ -25,26 +25,27 @@ from forest_kata.runner.outline import outline
 from forest_kata.runner.solution import Solution
 
 FLUSH_SECONDS = 0.02  # waking the checker for every answer would cost more than most calls do
+LISTEN_SECONDS = 0.05
 
 
 class _Server:
-    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+    def __init__(self, requests: BufferedReader, replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
-        self._waiting: queue.SimpleQueue[Solution | list[Call]] = queue.SimpleQueue()
         self._executor = Executor(catch=(BaseException,))
         self._printed = Printed()
         self._call: Call | None = None
 
     def serve(self) -> NoReturn:
-        threading.Thread(target=self._listen, daemon=True).start()
-        while True:
-            request = self._waiting.get()
+        threading.Thread(target=self._end_on_hang_up, daemon=True).start()
+        while self._requests.peek():
+            request: Solution | list[Call] = pickle.load(self._requests)
             if isinstance(request, Solution):
                 self._take_over_console()
                 self._executor.load(request)
-                continue
-            self._answer(request)
-            self._replies.flush()
+            else:
+                self._answer(request)
+                self._replies.flush()
+        _end()
 
     def _answer(self, calls: list[Call]) -> None:
         flushed = time.monotonic()
@@ -61,27 +62,30 @@ class _Server:
         self._printed = Printed()
         sys.stdout = sys.stderr = self._printed.stream
 
-    def _listen(self) -> NoReturn:
-        """Stays awake while the learner's code runs, to say where it is stuck or to end it."""
+    def _end_on_hang_up(self) -> NoReturn:
+        """Say where the learner's code is stuck, if the checker gives up on it or dies."""
         try:
-            while not isinstance(request := pickle.load(self._requests), Crash):
-                self._waiting.put(request)
+            while self._requests.peek():
+                time.sleep(LISTEN_SECONDS)
             running = sys._current_frames()[threading.main_thread().ident or 0]
             frames = self._executor.own_frames(reversed(list(traceback.walk_stack(running))))
-            self._send(Reply(crash=replace(request, frames=frames)))
+            self._send(Reply(crash=Crash("time", frames=frames)))
             self._replies.flush()
         finally:
-            # Also reached when the checker dies and the pipe closes.
-            if hasattr(os, "killpg"):
-                with suppress(OSError):
-                    os.killpg(0, signal.SIGKILL)
-            os._exit(1)
+            _end()
 
     def _send(self, reply: Reply, repeated: bool = False) -> None:
         assert self._call is not None
         if printed := self._printed.take():
             reply = replace(reply, printed=printed)
         self._replies.write(wire.encode(reply, self._call, repeated))
+
+
+def _end() -> NoReturn:
+    if hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(0, signal.SIGKILL)
+    os._exit(1)
 
 
 def prepare() -> None:
