@@ -5,6 +5,8 @@ These tests cannot spell out the answers, so they state a property: no rule is b
 were left alone. It shrinks a failing case until it can be worked by hand.
 """
 
+from functools import cache
+
 import numpy as np
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -44,7 +46,7 @@ VALUES = [
 ]
 # Each number stays below 100. In a wider range hypothesis would mix in numbers from whatever
 # code is loaded, and one seed would no longer give everybody the same data.
-generators = st.lists(st.integers(0, 99), min_size=4, max_size=4).map(np.random.default_rng)
+seeds = st.lists(st.integers(0, 99), min_size=4, max_size=4).map(tuple)
 
 
 def batches(count):
@@ -64,44 +66,49 @@ def table(rng, rows, columns, labels):
     return X, y
 
 
-def datasets(rng, rows, columns, levels, depth=0, seed=None):
+@cache  # the same seeds come up on every save
+def datasets(seed, rows, columns, levels, depth=0, your_seed=None):
     """One for each kind of label, of about this shape."""
+    rng = np.random.default_rng(seed)
     shapes = zip(rng.integers(*rows, len(LABELS)), rng.integers(*columns, len(LABELS)), strict=True)
     tables = [table(rng, *shape, labels) for shape, labels in zip(shapes, LABELS, strict=True)]
-    return [GrowCase(X, y, depth + levels, seed=seed, depth=depth) for X, y in tables]
+    return [GrowCase(X, y, depth + levels, seed=your_seed, depth=depth) for X, y in tables]
 
 
-def forests(rng, trees):
+@cache
+def forests(seed, trees):
     """One for each kind of label, with some rows for it."""
+    rng, cases = np.random.default_rng(seed), []
     for labels in LABELS:
         values, width = VALUES[rng.integers(7)], rng.integers(1, 13)
         forest = [random_tree(rng, 3, width, values, labels) for _ in range(trees)]
-        yield VoteCase(forest, rng.choice(values, (rng.integers(1, 9), width)))
+        cases.append(VoteCase(forest, rng.choice(values, (rng.integers(1, 9), width))))
+    return cases
 
 
 @batches(4)
-@given(rng=generators)
-def test_predict_tree(yours, rng):
+@given(seed=seeds)
+def test_predict_tree(yours, seed):
     """predict_tree follows any tree."""
-    cases = [PredictCase(one.trees[0], x) for one in forests(rng, trees=1) for x in one.X]
+    cases = [PredictCase(one.trees[0], x) for one in forests(seed, trees=1) for x in one.X]
     assert yours.broken_rule(cases) is None
 
 
 @batches(9)
 @given(
-    rng=generators,
+    seed=seeds,
     levels=st.sampled_from([6, 4, 3, 2, 1]),
     depth=st.sampled_from([0, 2]),
-    seed=st.sampled_from([1, None]),  # without max_features, an rng must make no difference
+    your_seed=st.sampled_from([1, None]),  # without max_features, an rng must make no difference
 )
-def test_small_datasets(yours, rng, levels, depth, seed):
+def test_small_datasets(yours, seed, levels, depth, your_seed):
     """grow copes with repeats, constant columns, many classes and every type of label."""
-    assert yours.broken_rule(datasets(rng, (3, 25), (1, 6), levels, depth, seed)) is None
+    assert yours.broken_rule(datasets(seed, (3, 25), (1, 6), levels, depth, your_seed)) is None
 
 
 def test_wide_datasets(yours):
     """grow copes with more columns than rows."""
-    wide = datasets(np.random.default_rng(yours.seed), (4, 13), (12, 41), levels=2)
+    wide = datasets(yours.seed, (4, 13), (12, 41), levels=2)
     only_the_last_helps = GrowCase(*one_useful(300, 299), max_depth=1)
     assert yours.broken_rule([*wide, only_the_last_helps]) is None
 
@@ -114,15 +121,15 @@ def test_long_datasets(yours):
         GrowCase(rng.integers(9, size=(2500, 2)) / 2, rng.integers(3, size=2500), 1)
         for _ in range(5)
     ]
-    long = datasets(rng, (130, 400), (1, 3), levels=2)
+    long = datasets(yours.seed, (130, 400), (1, 3), levels=2)
     assert yours.broken_rule([*long, distinct, *many]) is None
 
 
 @batches(4)
-@given(rng=generators, trees=st.sampled_from([4, 2, 3, 5, 8]))
-def test_forest_predict(yours, rng, trees):
+@given(seed=seeds, trees=st.sampled_from([4, 2, 3, 5, 8]))
+def test_forest_predict(yours, seed, trees):
     """forest_predict counts the votes of any forest."""
-    assert yours.broken_rule(list(forests(rng, trees))) is None
+    assert yours.broken_rule(forests(seed, trees)) is None
 
 
 def test_many_rows(yours):

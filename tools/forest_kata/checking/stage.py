@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import pytest
 
@@ -62,7 +61,9 @@ def run_stages(
     reporter = _Reporter(stages, program, seed, skip, showcases)
     options = [] if to_the_end else ["--exitfirst"]
     options += [] if showcases else ["-m", "not showcase"]
-    with patch.dict(os.environ, _ENVIRONMENT):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in _ENVIRONMENT.items():
+            patch.setenv(name, value)
         modules = (stage.tests.stem for stage in stages)
         code = pytest.main([*_ARGUMENTS, *modules, *options], plugins=[reporter])
     if reporter.interruption:

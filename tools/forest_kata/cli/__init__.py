@@ -4,6 +4,7 @@ Only the chosen command's module is imported. Those that run code import the che
 a worker can start meanwhile.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -38,6 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The checker's arrays are small, and a pool of BLAS threads only slows NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(20_000)  # or it keeps rescanning pytest's modules and the checker's caches
+    atexit.register(gc.freeze)  # or it would scan them all several times more on the way out
     try:
         if options.command in _RUN_CODE:
             from forest_kata.runner.sandbox import warm_up

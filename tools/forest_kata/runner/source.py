@@ -1,6 +1,7 @@
 """One file of a solution as plain Python, and the way back from its lines to its author's."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from forest_kata.course.stages import STANDING_ALONE
 from forest_kata.errors import KataError
 from forest_kata.runner.notebooks import SourceLine, notebook_lines, script_lines
 from forest_kata.runner.outline import Outline, outline
+from forest_kata.text import decode
 
 KERNEL = "<notebook>"
 """The path of what a running notebook has executed. Its cell 0 is the stubs that it has not."""
@@ -42,12 +44,10 @@ class Source:
     @classmethod
     def from_bytes(cls, path: str, data: bytes) -> "Source":
         """Raises ValueError, with a reason that follows "cannot be read:"."""
-        from forest_kata.text import decode  # slow to import, and a worker never needs it
-
         is_notebook = path.lower().endswith(".ipynb")
         if len(data) > (most := MAX_BYTES[".ipynb" if is_notebook else ".py"]):
             raise ValueError(f"it is over {most // MB} MB")
-        return cls.from_lines(path, (notebook_lines if is_notebook else script_lines)(decode(data)))
+        return cls.from_lines(path, notebook_lines(decode(data)) if is_notebook else _script(data))
 
     @classmethod
     def from_lines(cls, path: str, lines: list[SourceLine]) -> "Source":
@@ -79,3 +79,8 @@ class Source:
         line = max(1, min(line, len(lines)))
         number, cell = self.origins[line - 1] if self.origins else (line, None)
         return Place(self.path, number, cell, lines[line - 1].strip(), function)
+
+
+@lru_cache(maxsize=16)  # a save changes one of a workspace's ten files
+def _script(data: bytes) -> list[SourceLine]:
+    return script_lines(decode(data))

@@ -13,7 +13,6 @@ from stat import S_ISREG
 from forest_kata.runner.solution import Solution
 
 SMALL_BYTES = 200_000  # a larger file is a notebook, whose size and time stamp have to do
-SETTLE_SECONDS = 0.003
 MID_SAVE_SECONDS = 0.1
 
 
@@ -26,18 +25,20 @@ class Saves:
             top = (path / "kata" if (path / "kata").is_dir() else path).absolute()
             below = {Path(source.path).absolute().parent for source in solution.modules.values()}
             self._folders = {top, *(folder for folder in below if folder.is_relative_to(top))}
-            self._pattern = "[!.]*.*py*"
+            self._pattern = "[!.]*.*[pP][yY]*"
         self._contents = self._read()
 
     def changed(self) -> set[str]:
         """The modules that were saved since the last look."""
         before, now = self._contents, self._read()
-        if now == before:
-            return set()
         # Editors empty a file, or move it away, before they write the new one.
-        vanished = any(content and not now.get(name) for name, content in before.items())
-        time.sleep(MID_SAVE_SECONDS if vanished else SETTLE_SECONDS)
-        now = self._contents = self._read()
+        deadline = time.monotonic() + MID_SAVE_SECONDS
+        while any(before[path] and not now.get(path) for path in before):
+            if time.monotonic() > deadline:
+                break
+            time.sleep(0.001)
+            now = self._read()
+        self._contents = now
         return {path.stem for path in before | now if before.get(path) != now.get(path)}
 
     def _read(self) -> dict[Path, bytes | tuple[int, int]]:

@@ -4,6 +4,7 @@ The main thread checks. A second one minds the keys, the files and the clock, an
 that a save has outdated.
 """
 
+import gc
 import signal
 import sys
 import threading
@@ -64,7 +65,7 @@ class Watcher:
             keyboard() as read_keys,
             self.screen,
         ):
-            self._outdated = started[0].cancel
+            self._outdated = started[0].cancel  # so that a save also stops the call under way
             poller = threading.Thread(target=self._poll, args=(read_keys,))
             poller.start()
             try:
@@ -119,9 +120,10 @@ class Watcher:
                 self.screen.update(checking=False, error=str(error))
             except Cancelled:
                 pass
-            # Now, so that fresh workers are waiting when the next save comes.
+            # Both now, so that the next save need wait for neither.
             for worker in started:
                 worker.restart()
+            gc.collect()
             while not self._outdated.wait(1):  # an endless wait would ignore Ctrl-C on Windows
                 pass
 
