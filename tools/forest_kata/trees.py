@@ -1,6 +1,5 @@
 """Building and walking trees."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -54,8 +53,7 @@ def place(way: Way) -> str:
 
 
 def winner(labels: list[Any]) -> Any:
-    counts = Counter(labels)
-    return min(counts, key=lambda label: (-counts[label], label))
+    return max(sorted(set(labels)), key=labels.count)  # of equal counts, max keeps the first
 
 
 def pruned(tree: Tree) -> Iterator[Tree]:

@@ -59,10 +59,10 @@ def grow_forest(
         ]
     )
     missed = np.array([np.bincount(rows, minlength=len(data.y)) == 0 for rows, _ in samples]) & oob
-    asked = [np.vstack([data.held_out_X, data.X[rows]]) for rows in missed]
-    answers = ask(list(map(predict_call, trees, asked)))
-    held_out = len(data.held_out_y)
+    held_out = ask([predict_call(tree, data.held_out_X) for tree in trees])
     oob_predictions = np.zeros(missed.shape, dtype=data.y.dtype)
-    oob_predictions[missed] = [label for labels in answers for label in labels[held_out:]]
-    held_out_predictions = np.array([labels[:held_out] for labels in answers], dtype=data.y.dtype)
+    if oob:
+        answers = ask(list(map(predict_call, trees, (data.X[rows] for rows in missed))))
+        oob_predictions[missed] = [label for labels in answers for label in labels]
+    held_out_predictions = np.array(held_out, dtype=data.y.dtype)
     return GrownForest(data, max_features, trees, missed, oob_predictions, held_out_predictions)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -29,8 +30,8 @@ class Statistics:
 
 
 def statistics(forest: GrownForest) -> Statistics:
-    *_, whole = Tally(forest.data, forest.max_features).add(forest)
-    return whole
+    *_, whole = Tally(forest.data, forest.max_features).adding(forest)
+    return whole.so_far()
 
 
 class Tally:
@@ -46,8 +47,11 @@ class Tally:
         self._roots = [0] * data.width
         self._trees = self._varying_trees = self._tree_mistakes = 0
 
-    def add(self, forest: GrownForest) -> Iterator[Statistics]:
+    def add(self, forest: GrownForest) -> list[Statistics]:
         """Count more trees in, and give the statistics so far after each."""
+        return [tally.so_far() for tally in self.adding(forest)]
+
+    def adding(self, forest: GrownForest) -> Iterator[Self]:
         mistakes = (forest.held_out_predictions != self._data.held_out_y).sum(axis=1).tolist()
         directions, varies = _directions(_one_hot(forest.held_out_predictions, self._labels))
         for number, tree in enumerate(forest.trees):
@@ -61,9 +65,9 @@ class Tally:
             self._varying_trees += bool(varies[number])
             if "value" not in tree:
                 self._roots[int(tree["feature"])] += 1
-            yield self._so_far()
+            yield self
 
-    def _so_far(self) -> Statistics:
+    def so_far(self) -> Statistics:
         data, held_out_rows = self._data, len(self._data.held_out_y)
         oob_rows = _count(self._covered)
         oob_mistakes = _count((self._oob_votes.winners() != data.y) & self._covered)

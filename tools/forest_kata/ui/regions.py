@@ -1,5 +1,6 @@
 """Draws decision regions in characters."""
 
+from itertools import groupby
 from string import ascii_lowercase
 
 from rich.console import Console, Group, RenderableType
@@ -50,7 +51,9 @@ def _panel(regions: Regions, cells: list[list[int | None]], fills: str, marks: s
     for across, up, label in regions.points:
         row, column = min(int(up * height), height - 1), min(int(across * width), width - 1)
         grid[row][column] = marks[label], f"bold {_colour(label)}"
-    return Text("\n").join(Text.assemble(*row) for row in reversed(grid))
+    # Runs of like cells, since rich is slow on many small pieces.
+    runs = ([(s * len([*run]), style) for (s, style), run in groupby(row)] for row in grid[::-1])
+    return Text("\n").join(Text.assemble(*row) for row in runs)
 
 
 def _colour(label: int) -> str:

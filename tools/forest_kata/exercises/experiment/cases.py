@@ -47,5 +47,5 @@ def your_votes(yours: Yours, forest: GrownForest) -> list[Any]:
 
 
 def error_by_size(forest: GrownForest, sizes: Sequence[int]) -> list[float]:
-    growing = list(Tally(forest.data, forest.max_features).add(forest))
+    growing = Tally(forest.data, forest.max_features).add(forest)
     return [growing[size - 1].held_out_error for size in sizes]
