@@ -46,7 +46,7 @@ VALUES = [
 ]
 # Each number stays below 100. In a wider range hypothesis would mix in numbers from whatever
 # code is loaded, and one seed would no longer give everybody the same data.
-seeds = st.lists(st.integers(0, 99), min_size=4, max_size=4).map(tuple)
+seeds = st.tuples(*[st.integers(0, 99)] * 4)
 
 
 def batches(count):

@@ -13,9 +13,8 @@ def test_fewer_features_decorrelate_the_trees(yours):
     assert yours.broken_rule_so_far() is None
     forests = [your_forest(yours, shipped("twins"), features, trees=100) for features in (6, 1)]
     assert yours.broken_rule_so_far() is None
-    for forest in forests:
-        by_row = forest.held_out_predictions.T.tolist()
-        assert your_votes(yours, forest) == [winner(votes) for votes in by_row]
+    for forest, answers in zip(forests, your_votes(yours, forests), strict=True):
+        assert answers == [winner(votes) for votes in forest.held_out_predictions.T.tolist()]
     bagging, random_forest = map(statistics, forests)
 
     # Which forest errs less is partly luck, so that is shown to you but not tested.

@@ -9,7 +9,7 @@ from rich.console import Console
 from forest_kata.cli.growing import growing, stage_to_pass
 from forest_kata.cli.target import own_target
 from forest_kata.cli.workers import workers
-from forest_kata.course.paths import require_solutions
+from forest_kata.course.paths import find_workspace, require_solutions
 from forest_kata.course.quiz import QUESTIONS, Option, Question, answers, record, unanswered
 from forest_kata.course.stages import Stage
 from forest_kata.errors import KataError
@@ -17,7 +17,6 @@ from forest_kata.lab.demonstrations import DEMONSTRATIONS, Measurement
 from forest_kata.runner.client import core_count
 from forest_kata.ui import quiz as view
 from forest_kata.ui.console import make_console, safe
-from forest_kata.ui.target import Target
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -27,20 +26,19 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    console, target = make_console(), own_target()
-    question = _named(options.question) if options.question else _next(target.workspace)
+    console, workspace = make_console(), find_workspace()
+    question = _named(options.question) if options.question else _next(workspace)
     if question is None or options.list:
-        view.print_questions(console, answers(target.workspace))
+        view.print_questions(console, answers(workspace))
     else:
         view.print_question(console, question)
         if (chosen := _ask(console, question)) is None:
             console.print("\nNo answer was given, so the question stays open.")
             return 0
-        view.print_measurement(console, *_measure(question, target))
+        view.print_measurement(console, *_measure(question))
         view.print_verdict(console, question, chosen)
-        if target.workspace:
-            record(target.workspace, question, chosen.right)
-    view.print_next(console, _next(target.workspace))
+        record(workspace, question, chosen.right)
+    view.print_next(console, _next(workspace))
     return 0
 
 
@@ -51,7 +49,7 @@ def _named(name: str) -> Question:
     raise KataError(f"There is no question {name!r}. The questions are {', '.join(QUESTIONS)}.")
 
 
-def _next(workspace: Path | None) -> Question | None:
+def _next(workspace: Path) -> Question | None:
     return next(iter(unanswered(workspace)), None)
 
 
@@ -69,8 +67,9 @@ def _ask(console: Console, question: Question) -> Option | None:
         console.print("Type one of the letters." if question.lettered else "Type a number.")
 
 
-def _measure(question: Question, target: Target) -> tuple[Measurement, Stage | None]:
+def _measure(question: Question) -> tuple[Measurement, Stage | None]:
     """With the reference if the learner's code still has a stage to pass, which is returned."""
+    target = own_target()
     with workers(core_count()) as started:
         if unpassed := stage_to_pass(target, started):
             require_solutions(f"measure this until you have passed stage {unpassed.number}")

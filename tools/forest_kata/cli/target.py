@@ -4,16 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from forest_kata.course.paths import (
-    SOLUTIONS,
-    enclosing_workspace,
-    find_workspace,
-    require_solutions,
-)
+from forest_kata.course.paths import enclosing_workspace, find_workspace, require_solutions
 from forest_kata.errors import KataError
 from forest_kata.grading.intake.layouts import Download, read_class
 from forest_kata.grading.intake.submissions import NoVerdict, Submission, solution_in
-from forest_kata.runner.finding import read_solution
+from forest_kata.runner.finding import read_reference, read_solution
 from forest_kata.ui.target import Target
 
 
@@ -21,7 +16,7 @@ def own_target(solutions: bool = False) -> Target:
     """The work in the user's workspace, or the reference."""
     if solutions:
         require_solutions("run the reference")
-        return Target(read_solution(SOLUTIONS), enclosing_workspace(Path.cwd()), ("--solutions",))
+        return Target(read_reference(), enclosing_workspace(Path.cwd()), ("--solutions",))
     workspace = find_workspace()
     return Target(read_solution(workspace), workspace)
 

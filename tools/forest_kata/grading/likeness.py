@@ -8,9 +8,8 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import cache
 
-from forest_kata.course.paths import SOLUTIONS
 from forest_kata.course.stages import STANDING_ALONE
-from forest_kata.runner.finding import read_solution
+from forest_kata.runner.finding import read_reference
 from forest_kata.runner.solution import Solution
 from forest_kata.runner.statements import is_docstring
 
@@ -66,7 +65,7 @@ def _shape(parts: list[object]) -> str:
 
 @cache
 def _reference() -> dict[str, list[object]]:
-    return _structures(read_solution(SOLUTIONS))
+    return _structures(read_reference())
 
 
 def _structures(solution: Solution) -> dict[str, list[object]]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from forest_kata.course.paths import GIVEN
+from forest_kata.course.paths import GIVEN, SOLUTIONS
 from forest_kata.course.stages import CORE_FUNCTIONS, EXERCISE_OF, EXERCISES, HELPERS
 from forest_kata.errors import KataError
 from forest_kata.runner.solution import KIT_GIVEN, Solution, kit_source, meaning, original_of
@@ -38,6 +38,10 @@ def read_solution(path: Path) -> Solution:
     if len(files) > MAX_FILES:
         raise KataError(f"{folder} has over {MAX_FILES} Python files, too many for one solution.")
     return assemble([Source.read(file) for file in files])
+
+
+def read_reference() -> Solution:
+    return assemble([kit_source(SOLUTIONS / f"{exercise}.py") for exercise in EXERCISES])
 
 
 def assemble(sources: Sequence[Source]) -> Solution:

@@ -31,9 +31,10 @@ class Program:
         self._fatal_in_a_row: Counter[str] = Counter()
 
     def load_afresh(self) -> None:
-        """So that no earlier call leaves a trace. A worker does it while we carry on."""
-        self.runners[0].load(self.solution)
-        self._loaded = {self.runners[0]: set()}
+        """So that no earlier call leaves a trace. Workers do it while we carry on."""
+        for runner in self.runners:
+            runner.load(self.solution)
+        self._loaded = {runner: set() for runner in self.runners}
 
     def supplying(self, functions: Collection[str]) -> "Program":
         """With the reference's version of these functions in place of its own."""
