@@ -105,6 +105,17 @@ def test_a_loop_is_located_and_its_prints_are_kept(tmp_path):
     assert failure.reply.printed == "got here\n"
 
 
+def test_listening_for_the_checker_spoils_no_request(tmp_path):
+    often = "import sys; sys.modules['forest_kata.runner.worker_process'].LISTEN_SECONDS = 0"
+    solution = read_solution(write_kata(tmp_path, grow=grow_doing(often)))
+    with start_workers(1, sandbox(), TIGHT) as workers:
+        program = Program(solution, workers)
+        for rows in np.random.default_rng(0).integers(1, 9000, size=(1000, 3)).tolist():
+            cases = [GrowCase(np.ones((count, 2)), np.ones(count, int), 0) for count in rows]
+            replies = program.run([replace(case.call(), effort=1) for case in cases])
+            assert [reply.value for reply in replies] == [{"value": 1}] * 3
+
+
 def test_a_process_that_stops_reading_cannot_hold_the_checker(tmp_path):
     deafen = "import pickle, time; pickle.load = lambda file: time.sleep(1000)"
     solution = read_solution(write_kata(tmp_path, grow=grow_doing(deafen)))

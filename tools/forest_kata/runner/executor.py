@@ -67,6 +67,8 @@ class Executor:
         for function in solution.written:
             if function in solution.homes:
                 solution.source_of(function).outline.needed([function])
+        if given := solution.modules.get("given"):
+            given.outline.needed([])
 
     def close(self) -> None:
         self._patched = None

@@ -31,14 +31,14 @@ LISTEN_SECONDS = 0.05
 class _Server:
     def __init__(self, requests: BufferedReader, replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
+        self._reading = threading.Lock()  # even a peek would disturb the other thread's read
         self._executor = Executor(catch=(BaseException,))
         self._printed = Printed()
         self._call: Call | None = None
 
     def serve(self) -> NoReturn:
         threading.Thread(target=self._end_on_hang_up, daemon=True).start()
-        while self._requests.peek():
-            request: Solution | list[Call] = pickle.load(self._requests)
+        while request := self._next_request():
             if isinstance(request, Solution):
                 self._take_over_console()
                 self._executor.load(request)
@@ -46,6 +46,15 @@ class _Server:
                 self._answer(request)
                 self._replies.flush()
         _end()
+
+    def _next_request(self) -> Solution | list[Call] | None:
+        with self._reading:
+            return pickle.load(self._requests) if self._requests.peek() else None
+
+    def _is_connected(self) -> bool:
+        """Waits for the next request, and leaves it to be read."""
+        with self._reading:
+            return bool(self._requests.peek())
 
     def _answer(self, calls: list[Call]) -> None:
         flushed = time.monotonic()
@@ -65,7 +74,7 @@ class _Server:
     def _end_on_hang_up(self) -> NoReturn:
         """Say where the learner's code is stuck, if the checker gives up on it or dies."""
         try:
-            while self._requests.peek():
+            while self._is_connected():
                 time.sleep(LISTEN_SECONDS)
             running = sys._current_frames()[threading.main_thread().ident or 0]
             frames = self._executor.own_frames(reversed(list(traceback.walk_stack(running))))

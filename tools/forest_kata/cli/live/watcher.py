@@ -120,12 +120,18 @@ class Watcher:
                 self.screen.update(checking=False, error=str(error))
             except Cancelled:
                 pass
-            # Both now, so that the next save need wait for neither.
-            for worker in started:
-                worker.restart()
-            gc.collect()
+            self._get_ready(started)
             while not self._outdated.wait(1):  # an endless wait would ignore Ctrl-C on Windows
                 pass
+
+    def _get_ready(self, started: list[Worker]) -> None:
+        """Do now what the next save would have to wait for."""
+        for worker in started:
+            worker.restart()
+            worker.load(
+                (self.settled or self.screen.target).solution
+            )  # it parses, and runs nothing
+        gc.collect()
 
     def _check(self, started: list[Worker]) -> None:
         first, report, passed = self._stage_in_hand(), None, []
