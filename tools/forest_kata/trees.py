@@ -37,6 +37,12 @@ def nodes(tree: Tree, way: Way = ()) -> Iterator[tuple[Way, Tree]]:
             yield from nodes(tree[side], (*way, side))
 
 
+def leaf_labels(tree: Tree) -> list[Any]:
+    if "value" in tree:
+        return [tree["value"]]
+    return leaf_labels(tree["left"]) + leaf_labels(tree["right"])
+
+
 def route(tree: Tree, x: Sequence[float]) -> tuple[Way, Any]:
     """The way that a row goes, and the label at the end of it."""
     way = []

@@ -98,7 +98,7 @@ def test_a_killed_run_carries_on_and_keeps_edits(kata, tmp_path):
     printed = json.loads(kata(*arguments, "--json").stdout)
     assert [row["score"] for row in printed["submissions"]] == [0, *[12] * 4, 15]
     assert "graded with another seed or other points" in printed["submissions"][-1]["flags"]
-    assert (out / "gradebook.before-1.csv").read_bytes() == before
+    assert (out / "gradebook.before-2.csv").read_bytes() == before  # the first is from s0's fall
     del printed["notes"]
     assert printed == json.loads((out / "grades.json").read_text())
 
@@ -118,9 +118,23 @@ def test_grading_into_a_folder_of_results_drops_nothing(kata, tmp_path):
     assert scores(out) == {"ann": "15", "bo": "100", "cy": "15", "di": "15"}
     assert [file.name for file in before if file.read_bytes() != before[file]] == ["bo_py.txt"]
 
+    assert not [*out.glob("*.before-*")]
+    write(tmp_path, {"a/bo.py": PREDICT_ONLY})
+    assert "Marks have fallen" in kata("check", "a/bo.py", "--out", "out").stdout
+    assert ",100," in (out / "gradebook.before-1.csv").read_text("utf-8")
+
+    assert "is a file" in kata("check", "a", "--out", "a/../b/di.py").stderr
     (out / "grades.json").write_text("{damaged")
     assert "missing or damaged" in kata("check", "b/di.py", "--out", "out").stderr
     assert len(scores(out)) == 4
+
+
+def test_a_moodle_student_who_is_renamed_keeps_one_row(kata, tmp_path):
+    for name in ("Ann Lee", "Ann Kim"):
+        folders = (f"{name}_11_assignsubmission_file", "Bo Ek_12_assignsubmission_file")
+        write(tmp_path, {"all.zip": zipped({f"{each}/hw.py": PREDICT_ONLY for each in folders})})
+        kata("check", "all.zip", "--out", "out")
+    assert [row["student"] for row in gradebook(tmp_path / "out")] == ["Ann Kim", "Bo Ek"]
 
 
 def test_a_namesake_in_another_section_leaves_no_row_behind(kata, tmp_path):

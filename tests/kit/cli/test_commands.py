@@ -8,8 +8,10 @@ import sys
 
 import pytest
 
+from forest_kata.course.paths import enclosing_workspace
 from forest_kata.course.stages import HINTS, STAGES
 from forest_kata.course.stubs import solution_text, stub_text
+from handins import PREDICT_ONLY, write
 from variants import edited, write_kata
 
 TIES = edited("grow", "splits[j][1])", "(splits[j][1], j))")
@@ -189,3 +191,24 @@ def test_the_next_commands_can_be_run_as_printed(kata, tmp_path):
         "hint"
         not in kata("check", "kata/predict_tree.py", "kata/grow.py", "--stage", "predict").stdout
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "paths"),
+    [
+        ("hw/inner/mine.py", ["hw"]),
+        ("b/mine.py", ["a/helpers.py", "b/mine.py"]),
+        ("kata/mine.py", ["kata/helpers.py", "kata/mine.py"]),
+        ("lee_12345_678901_mine.py", ["lee_12345_678901_mine.py", "--layout=canvas"]),
+    ],
+)
+def test_a_bug_is_placed_in_a_file_that_exists(kata, tmp_path, file, paths):
+    write(tmp_path, {"a/helpers.py": "", "kata/helpers.py": ""})
+    write(tmp_path, {file: PREDICT_ONLY.replace("<=", "<")})
+    assert json.loads(kata("check", *paths, "--json").stdout)["problem"]["file"] == file
+
+
+def test_a_hint_does_not_make_its_folder_a_workspace(kata, tmp_path):
+    write(tmp_path, {"mine.py": PREDICT_ONLY.replace("<=", "<")})
+    assert "Hint 1" in kata("hint", "mine.py").stdout
+    assert enclosing_workspace(tmp_path) is None

@@ -177,6 +177,14 @@ def test_a_failure_that_no_stage_meets_is_reported(lab, tmp_path):
     assert "too wide" in screen
 
 
+@pytest.mark.parametrize("label", [7, -1, 0.5])
+def test_a_label_that_the_table_lacks_is_reported(lab, tmp_path, label):
+    stray = f"{ROOT}\n    if X.shape == (150, 30): return {{'value': {label}}}"
+    solved_workspace(tmp_path, ROOT, stray)
+    status, screen = lab("--data=sparse")
+    assert (status, "none of the labels" in screen) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -212,3 +212,17 @@ def test_a_save_is_seen_in_a_folder_within_and_in_a_large_notebook(tmp_path):
     write(tmp_path, {"src/mine.py": RIGHT + "#", "big.ipynb": notebook("#" * 2 * SMALL_BYTES)})
     assert saves.changed() == {"mine", "big"}
     assert saves.changed() == set()
+
+
+@pytest.mark.parametrize("file", ["wrapper/inner/mine.py", "MINE.PY"])
+def test_a_save_is_seen_wherever_the_code_was_found(tmp_path, file):
+    saves = Saves(write(tmp_path, {file: RIGHT}), one_target(tmp_path).solution)
+    write(tmp_path, {file: RIGHT + "#"})
+    assert len(saves.changed()) == 1
+
+
+def test_a_file_that_is_half_saved_is_waited_for(tmp_path, monkeypatch):
+    saves = Saves(write(tmp_path, {"mine.py": RIGHT}), one_target(tmp_path).solution)
+    write(tmp_path, {"mine.py": ""})
+    monkeypatch.setattr(time, "sleep", lambda _: write(tmp_path, {"mine.py": RIGHT}))
+    assert saves.changed() == set()

@@ -8,7 +8,9 @@ from contextlib import suppress
 import pytest
 
 from forest_kata.errors import KataError
-from forest_kata.grading.intake.layouts import read_class, read_submission
+from forest_kata.grading.intake.files import read_item
+from forest_kata.grading.intake.layouts import read_class
+from forest_kata.grading.intake.submissions import submission_of
 from forest_kata.runner.finding import assemble
 from handins import (
     PREDICT_ONLY,
@@ -396,6 +398,16 @@ def test_an_unclear_layout_has_a_note_and_can_be_overruled(tmp_path):
     one = write(tmp_path / "one", {"w/ann.py": RIGHT, "w/bo.pdf": ""})
     assert "--layout plain" in read_class([one / "w"]).note
     assert names(one, "plain") == ["ann", "bo"]
+
+
+def read_submission(path):
+    return submission_of((), read_item(path))
+
+
+def test_work_beside_a_virtual_environment_counts(tmp_path):
+    theirs = {"hw.py": RIGHT, "src/helpers.py": ""}
+    write(tmp_path, theirs | dict.fromkeys(("pyvenv.cfg", "bin/a.py", "Scripts/a.py"), ""))
+    assert paths_in(read_submission(tmp_path)) == sorted(theirs)
 
 
 def test_a_submission_keeps_its_helper_files_but_not_its_tests(tmp_path):

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from forest_kata.cli.options import add_run_options, whole_number
+from forest_kata.cli.options import add_run_options, decimal, whole_number
 from forest_kata.course.stages import STAGES
 from forest_kata.errors import KataError
 from forest_kata.grading.intake import LAYOUTS
@@ -21,7 +21,12 @@ def add_options(command: ArgumentParser) -> None:
     add = command.add_argument_group("handing marks back").add_argument
     add("--gradebook", type=Path, metavar="EXPORT.csv", help="the platform's sheet, to fill in")
     add("--column", metavar="NAME", help="its column for the marks, if that is unclear")
-    add("--out-of", type=_points, metavar="N", help="that column's maximum, if it gives none")
+    add(
+        "--out-of",
+        type=decimal(0.01, 10**6),
+        metavar="N",
+        help="that column's maximum, if it gives none",
+    )
     add(
         "--match",
         type=_match,
@@ -30,12 +35,6 @@ def add_options(command: ArgumentParser) -> None:
         metavar="ID=THEIRS",
         help="a student's id in the sheet, or a group's ids with commas between; it is remembered",
     )
-
-
-def _points(text: str) -> float:
-    if not 0 < (points := float(text.replace(",", "."))) < 1e6:
-        raise ArgumentTypeError("must be a number above 0")
-    return points
 
 
 def _match(text: str) -> tuple[str, list[str]]:
@@ -57,7 +56,7 @@ def run(options: Namespace) -> int:
             raise KataError(
                 "--out and --gradebook are for a class. Give its submissions' path too."
             )
-        return check_one(own_target(options.solutions), options)
+        return check_one(own_target(options.solutions, options.unconfined), options)
     with progress_bar("Reading"):
         download = read_paths(options.paths, options.solutions, options.layout)
     if download.is_class or options.out or options.gradebook:

@@ -17,7 +17,7 @@ from forest_kata.grading.folder import GRADEBOOK, JSON, ResultsFolder
 from forest_kata.grading.grade import Grade, grade_of
 from forest_kata.grading.intake.layouts import Download
 from forest_kata.grading.intake.submissions import Submission
-from forest_kata.grading.rows import class_rows, is_marked_anew
+from forest_kata.grading.rows import class_rows, has_surprising_marks
 from forest_kata.grading.settings import find_settings
 from forest_kata.grading.setup import Setup
 from forest_kata.grading.upload.matching import merged_matches
@@ -43,7 +43,7 @@ def check_class(download: Download, options: Namespace) -> int:
     if not any(submission.sources or submission.unread for submission in submissions):
         raise KataError(f"No Python file or notebook was found in {options.paths[0]}")
     folder = choose_folder(options.paths, options.out, submissions)
-    folder.require_its_rows()
+    folder.refuse_if_rows_are_lost()
     folder.follow_renames(submissions)
     settings, record = find_settings(Path.cwd(), avoid=options.paths), SheetRecord(folder)
     people = {row.person for row in folder.earlier} | {p for s in submissions for p in s.people}
@@ -74,10 +74,12 @@ def check_class(download: Download, options: Namespace) -> int:
         *stage_file_notes(None),
         *lateness_notes(new, settings),
     ]
-    if is_marked_anew(new, folder.earlier) and (folder.path / GRADEBOOK).is_file():
+    if has_surprising_marks(new, folder.earlier) and (folder.path / GRADEBOOK).is_file():
         name = folder.unused_name(GRADEBOOK, ".before")
         files = {name: (folder.path / GRADEBOOK).read_bytes(), **files}  # so it is saved first
-        notes.append(f"Marks have changed for the same work. The old ones are in {name}.")
+        notes.append(
+            f"Marks have fallen, or changed for the same work. The old ones are in {name}."
+        )
     try:
         to_settle = add_uploads(files, everyone, feedback, sheet, record, folder)
     finally:  # the class's results stand, even if the sheet turns out to be the wrong one

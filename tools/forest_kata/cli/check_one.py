@@ -2,6 +2,8 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Group, RenderableType
@@ -26,10 +28,7 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
     rubric = find_settings(Path.cwd(), avoid=target.paths).rubric
     reports: list[Report] = []
     try:
-        with (
-            workers(CHECK_WORKERS, target.paths, options.unconfined) as started,
-            progress_bar("Checking"),
-        ):
+        with checking(target) as started:
             reports += check(target.solution, started, options.seed or 0, options.stage)
             marked = (
                 _as_graded(reports[-1], started, rubric)
@@ -54,8 +53,15 @@ def check_one(target: Target, options: Namespace, note: str = "") -> int:
     return 0 if passed else 1
 
 
-def report_on(target: Target, unconfined: bool = False) -> Report:
-    with workers(CHECK_WORKERS, target.paths, unconfined) as started, progress_bar("Checking"):
+@contextmanager
+def checking(target: Target) -> Iterator[list[Worker]]:
+    """The workers for one check, and a sign that it is under way."""
+    with workers(CHECK_WORKERS, target.paths, target.unconfined) as ours, progress_bar("Checking"):
+        yield ours
+
+
+def report_on(target: Target) -> Report:
+    with checking(target) as started:
         *_, report = check(target.solution, started)
     return report
 

@@ -1,8 +1,9 @@
 """`dojo`: `watch` for a room."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from forest_kata.cli.options import decimal
 from forest_kata.course.dojo import Dojo
 from forest_kata.course.paths import find_workspace, require_solutions, short_path
 from forest_kata.course.stages import CORE, STAGES, Stage
@@ -12,16 +13,11 @@ from forest_kata.ui import commands
 from forest_kata.ui.lines import say
 
 
-def _minutes(text: str) -> float:
-    if not 0.01 <= (minutes := float(text.replace(",", "."))) <= 600:
-        raise ArgumentTypeError("must be between 0.01 and 600")
-    return minutes
-
-
 def add_options(command: ArgumentParser) -> None:
     add = command.add_argument
     add("names", nargs="*", metavar="NAME", help="who is here, in driving order")
-    add("--minutes", type=_minutes, default=5.0, metavar="M", help="length of a turn (default: 5)")
+    minutes = decimal(0.01, 600)
+    add("--minutes", type=minutes, default=5.0, metavar="M", help="length of a turn (default: 5)")
     stages = [stage.id for stage in CORE]
     add("--start", choices=stages, metavar="ID", help="begin at this stage, earlier work supplied")
 
@@ -29,6 +25,7 @@ def add_options(command: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from forest_kata.cli.live.dojo_watcher import DojoWatcher
     from forest_kata.cli.live.watcher import check_once, is_interactive
+    from forest_kata.cli.target import own_target
     from forest_kata.ui.console import make_console
     from forest_kata.ui.dojo import dojo_summary
 
@@ -37,10 +34,10 @@ def run(options: Namespace) -> int:
     if notice:
         say(notice)
     if not is_interactive(console):
-        return check_once(console)
+        return check_once(console, own_target())
     names = [name.strip() for word in options.names for name in word.split(",") if name.strip()]
     dojo = Dojo(names, 60 * options.minutes)
-    DojoWatcher(console, dojo, notice).run()
+    DojoWatcher(console, own_target(), dojo, notice).run()
     console.print("Dojo summary", style="bold")
     console.print(dojo_summary(dojo))
     say(f"To carry on: {commands.kit('dojo', *names, f'--minutes={options.minutes:g}')}")

@@ -10,7 +10,8 @@ from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
 from forest_kata.files import write_whole
 from forest_kata.grading.examine import examine, reference_submission, require_a_pass
-from forest_kata.grading.intake.layouts import read_submission
+from forest_kata.grading.intake.files import read_item
+from forest_kata.grading.intake.submissions import submission_of
 from forest_kata.grading.settings import find_settings
 from forest_kata.grading.setup import Setup
 from forest_kata.publishing.autograder import build_autograder
@@ -55,7 +56,7 @@ def _grade_upload(root: Path, seed: int, hidden: bool) -> None:
     # The container holds one student's work and nothing else, so it can do without confinement.
     setup = Setup(settings, seed, choose_sandbox([root], settings.limits.megabytes, required=False))
     require_a_pass(examine(reference_submission(settings), setup), settings)
-    result = examine(read_submission(root / "submission"), setup)
+    result = examine(submission_of((), read_item(root / "submission")), setup)
     results = gradescope_results(result, settings, hidden)
     write_whole(root / "results" / "results.json", json.dumps(results).encode())
     say(f"Score: {results['score']:g}. Confinement: {setup.sandbox.mechanism}.")

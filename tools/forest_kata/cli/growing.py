@@ -18,6 +18,7 @@ from forest_kata.runner.calls import Call, Reply
 from forest_kata.runner.client import Worker
 from forest_kata.runner.program import Program
 from forest_kata.runner.solution import Solution
+from forest_kata.trees import leaf_labels
 from forest_kata.ui.progress import progress_bar
 from forest_kata.ui.target import Target
 
@@ -58,7 +59,7 @@ def growing(solution: Solution, workers: Sequence[Worker], seed: int = 0) -> Ite
     pool = ThreadPoolExecutor(len(workers))
     try:
         with progress_bar() as progress:
-            yield Grower(ask, pool, seed, progress)
+            yield Grower(ask, pool, len(workers), seed, progress)
     finally:
         for worker in workers:
             worker.cancel.set()
@@ -74,6 +75,9 @@ def _value(call: Call, reply: Reply) -> Any:
     if call.function == "grow":
         if failure := misshapen(reply.value, call.arguments["X"].shape[1]):
             raise KataError(f"{failed}. {failure.message}")
-    elif not {int, float, bool}.issuperset(map(type, reply.value)):
-        raise KataError(f"{failed}. It returned something that is not a label.")
+        given, allowed = leaf_labels(reply.value), call.arguments["y"].tolist()
+    else:
+        given, allowed = reply.value, leaf_labels(call.arguments["tree"])
+    if not ({int, float, bool, str}.issuperset(map(type, given)) and {*given} <= {*allowed}):
+        raise KataError(f"{failed}. It returned something that is none of the labels.")
     return reply.value

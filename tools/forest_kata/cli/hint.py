@@ -14,20 +14,16 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from forest_kata.checking.check import check
+    from forest_kata.cli.check_one import checking
     from forest_kata.cli.target import one_target
-    from forest_kata.cli.workers import CHECK_WORKERS, workers
     from forest_kata.course.paths import IS_HANDOUT
     from forest_kata.ui import commands
     from forest_kata.ui.console import make_console
     from forest_kata.ui.hints import next_hints, problem_summary
     from forest_kata.ui.lines import say
-    from forest_kata.ui.progress import progress_bar
 
     target = one_target(options.path, options.unconfined)
-    with (
-        workers(CHECK_WORKERS, target.paths, options.unconfined) as started,
-        progress_bar("Checking"),
-    ):
+    with checking(target) as started:
         for report in check(target.solution, started, only=options.stage):
             if (bug := report.next_bug) in report.bugs:
                 break  # a hint needs none of the bugs behind this one

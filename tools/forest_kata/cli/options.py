@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from forest_kata.course.stages import EXERCISE_OF, EXERCISES, STAGES
@@ -12,6 +13,16 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
         if not (text.isdecimal() and lowest <= int(text) <= highest):
             raise ArgumentTypeError(f"must be a whole number from {lowest} to {highest}")
         return int(text)
+
+    return read
+
+
+def decimal(lowest: float, highest: float) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        with suppress(ValueError):
+            if lowest <= (number := float(text.replace(",", "."))) <= highest:
+                return number
+        raise ArgumentTypeError(f"must be a number from {lowest} to {highest}")
 
     return read
 

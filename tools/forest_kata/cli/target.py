@@ -1,7 +1,6 @@
 """Finds the code that a command is about."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from forest_kata.course.paths import enclosing_workspace, find_workspace, require_solutions
@@ -12,19 +11,20 @@ from forest_kata.runner.finding import read_reference, read_solution
 from forest_kata.ui.target import Target
 
 
-def own_target(solutions: bool = False) -> Target:
+def own_target(solutions: bool = False, unconfined: bool = False) -> Target:
     """The work in the user's workspace, or the reference."""
     if solutions:
         require_solutions("run the reference")
-        return Target(read_reference(), enclosing_workspace(Path.cwd()), ("--solutions",))
+        nearest = enclosing_workspace(Path.cwd())
+        return Target(read_reference(), nearest, unconfined=unconfined, is_reference=True)
     workspace = find_workspace()
-    return Target(read_solution(workspace), workspace)
+    return Target(read_solution(workspace), workspace, unconfined=unconfined)
 
 
 def one_target(path: Path | None, unconfined: bool = False, solutions: bool = False) -> Target:
     """The solution at a path, or else the user's own."""
     if path is None:
-        return own_target(solutions)
+        return own_target(solutions, unconfined)
     if (download := read_paths([path], solutions)).is_class:
         raise KataError(f"{path} holds a whole class, and this command takes one solution.")
     return target_in(download.submissions[0], [path], unconfined)
@@ -40,15 +40,7 @@ def target_in(
     submission: Submission, paths: Sequence[Path], unconfined: bool, layout: str = "auto"
 ) -> Target:
     """One solution at some paths, with its files named as the user would open them."""
-    path = paths[0].absolute()
-    holds_them = len(paths) == 1 and (path.is_dir() or path.suffix.lower() == ".zip")
-    folder = path if holds_them and path.resolve().name != "kata" else path.parent
-    sources = tuple(replace(s, path=(folder / s.path).as_posix()) for s in submission.sources)
-    if isinstance(solution := solution_in(replace(submission, sources=sources)), NoVerdict):
+    if isinstance(solution := solution_in(submission), NoVerdict):
         raise KataError(f"{paths[0]}: {solution.message}")
-    arguments = (
-        *map(str, paths),
-        *["--layout", layout] * (layout != "auto"),
-        *["--unconfined"] * unconfined,
-    )
-    return Target(solution, enclosing_workspace(Path.cwd()), arguments, tuple(paths))
+    solution = solution.with_paths(submission.locations)
+    return Target(solution, enclosing_workspace(Path.cwd()), tuple(paths), layout, unconfined)

@@ -26,7 +26,9 @@ def require_solutions(purpose: str) -> None:
 def enclosing_workspace(start: Path) -> Path | None:
     """The nearest folder, from `start` upwards, that holds the exercises in `kata/`."""
     for folder in (start, *start.parents):
-        if (folder / "kata" / "given.py").is_file() or (folder / STATE).is_dir():
+        # `hint PATH` leaves its state in any folder, so that alone proves nothing.
+        has_parts = (folder / "kata").is_dir() or (folder / "tests" / "stages").is_dir()
+        if (folder / "kata" / "given.py").is_file() or (has_parts and (folder / STATE).is_dir()):
             return folder
     return None
 

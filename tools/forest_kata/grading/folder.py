@@ -37,7 +37,7 @@ class ResultsFolder:
             rows = json.loads((path / JSON).read_bytes())["submissions"]
             self.earlier = [Grade.from_json(row) for row in rows]
 
-    def require_its_rows(self) -> None:
+    def refuse_if_rows_are_lost(self) -> None:
         if not self.earlier and (self.path / GRADEBOOK).exists() and self.read("exported"):
             raise KataError(
                 f"{self.path / JSON} is missing or damaged, and it held the earlier rows and their "
@@ -50,16 +50,20 @@ class ResultsFolder:
         return mode([row.seed for row in self.earlier if row.seed is not None] or [0])
 
     def follow_renames(self, submissions: Sequence[Submission]) -> None:
-        """A student keeps their row when their name changes, or a namesake's arrival their id."""
-        names = {(s.origin.platform, p.id): p.name for s in submissions for p in s.people}
-        ids = {(p.id.rpartition("/")[2], s.digest): p.id for s in submissions for p in s.people}
+        """Keep a student's row if their name changes, or their id gains a folder's name."""
+        everyone = [(person, one) for one in submissions for person in one.people]
+        people = {person for person, _ in everyone}
+        by_id = {(one.origin.platform, p.id): p for p, one in everyone}
+        by_work = {(p.id.rpartition("/")[2], one.digest): p for p, one in everyone}
 
         def renamed(row: Grade) -> Grade:
-            if (row.platform, row.id) not in names:
-                return replace(row, id=ids.get((row.id, row.work), row.id))
-            if row.platform in ("Canvas", "Brightspace"):  # Moodle's groups have ids of their own
-                return replace(row, student=names[row.platform, row.id])
-            return row
+            # An id is enough only on these. Moodle's groups have ids that a student may have too.
+            is_unique = row.platform in ("Canvas", "Brightspace")
+            now = by_id.get((row.platform, row.id)) if is_unique else None
+            now = now or by_work.get((row.id, row.work))
+            if now is None or row.person in people:
+                return row
+            return replace(row, student=now.name, id=now.id)
 
         self.earlier = list(map(renamed, self.earlier))
 
@@ -104,7 +108,7 @@ class ResultsFolder:
         return decode(file.read_bytes()) if _is_ours(grade) and file.is_file() else ""
 
     def edited_feedback(self, texts: Mapping[str, str]) -> dict[str, str]:
-        """The instructor's versions of those texts that are just as we last wrote them."""
+        """The files that the instructor has edited, of those where our text has not changed."""
         ours = self.read("exported")
         same = (name for name, text in texts.items() if ours.get(name) == _digest(text.encode()))
         found = {

@@ -29,14 +29,16 @@ def class_rows(
     return [adjust(row) for row in new], [adjust(_kept(row, setup)) for row in kept]
 
 
-def is_marked_anew(rows: list[Grade], earlier: list[Grade]) -> bool:
-    """Whether the same work gets another mark, as under another rubric, seed or release."""
+def has_surprising_marks(rows: list[Grade], earlier: list[Grade]) -> bool:
+    """Whether new work gets a lower mark, or the same work another, as under another rubric."""
     old = {row.person: row for row in earlier}
-    pairs = ((old[row.person], row) for row in rows if row.person in old)
-    return any(
-        a.work in ("", b.work) and a.computed_score not in (None, b.computed_score)
-        for a, b in pairs
-    )
+    for row in rows:
+        if (before := old.get(row.person)) and before.computed_score is not None:
+            has_fallen = (row.computed_score or 0) < before.computed_score
+            is_same_work = before.work in ("", row.work)
+            if has_fallen or (is_same_work and row.computed_score != before.computed_score):
+                return True
+    return False
 
 
 def _rows(submissions: list[Submission], grades: list[Grade], earlier: list[Grade]) -> list[Grade]:

@@ -13,6 +13,8 @@ def choose_folder(
     paths: Sequence[Path], out: Path | None, submissions: Sequence[Submission]
 ) -> ResultsFolder:
     """By default each class has a folder of its own under grades/. It is never in an input."""
+    if out and out.is_file():
+        raise KataError(f"{out} is a file. Give --out a folder for the results.")
     whole = [path.resolve() for path in paths]
     inputs = inputs_of(paths)
     name = whole[0].stem if len(whole) == 1 else whole[0].parent.name

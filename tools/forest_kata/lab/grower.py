@@ -1,6 +1,5 @@
 """Grows many forests at once, a few trees at a time, so that memory does not grow with them."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -15,7 +14,6 @@ from forest_kata.trees import Array
 
 BATCH_TREES, BATCH_CELLS = 25, 200_000
 SAMPLE_TREES = 30
-BATCHES_AHEAD = 2 * (os.cpu_count() or 1)
 
 Progress = Callable[[str, float], None]
 """Is told what is being done, and what share of it is finished."""
@@ -50,6 +48,7 @@ class Grower:
     ask: Ask
     """Is called from all the pool's threads at once."""
     pool: Executor
+    threads: int = 1
     seed: int = 0
     progress: Progress = lambda task, share: None
 
@@ -86,7 +85,7 @@ class Grower:
         self.progress(task, 0)
         # Executor.map would start them all, and finished batches would pile up.
         futures = (self.pool.submit(grow, job) for job in jobs)
-        under_way = deque(islice(futures, BATCHES_AHEAD))
+        under_way = deque(islice(futures, 2 * self.threads))
         while under_way:
             index, batch = under_way.popleft().result()
             under_way += islice(futures, 1)

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -49,6 +49,12 @@ class Solution:
     def with_helpers_judged(self) -> "Solution":
         homes = self.homes | self.helper_homes
         return self if homes == self.homes else replace(self, homes=homes)
+
+    def with_paths(self, new: Mapping[str, str]) -> "Solution":
+        """The same, with its files under other paths. `new` is by the old ones."""
+        modules = {n: replace(s, path=new.get(s.path, s.path)) for n, s in self.modules.items()}
+        rivals = {f: tuple(new[path] for path in paths) for f, paths in self.ambiguous.items()}
+        return replace(self, modules=modules, ambiguous=rivals)
 
     def imported_by(self, module: str, name: str) -> Iterator[tuple[str, str]]:
         """Each module, or package, from which a function needs a name, with that name."""

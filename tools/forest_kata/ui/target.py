@@ -14,10 +14,20 @@ class Target:
     solution: Solution
     workspace: Path | None
     """The one that the user stands in."""
-    arguments: tuple[str, ...] = ()
-    """What makes a command look at it again. Empty for the workspace's own kata/."""
     paths: tuple[Path, ...] = ()
+    """Empty for the workspace's own kata/, and for the reference."""
+    layout: str = "auto"
+    unconfined: bool = False
+    is_reference: bool = False
     in_notebook: bool = False
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        """What makes a command look at it again. Empty for the workspace's own kata/."""
+        if not self.paths:
+            return ("--solutions",) if self.is_reference else ()
+        layout = ["--layout", self.layout] if self.layout != "auto" else []
+        return (*map(str, self.paths), *layout, *(["--unconfined"] if self.unconfined else []))
 
     @property
     def lesson(self) -> Path:
@@ -27,7 +37,7 @@ class Target:
     @property
     def is_for_check_only(self) -> bool:
         """The other commands take one path, and no layout."""
-        return len(self.paths) > 1 or "--layout" in self.arguments
+        return len(self.paths) > 1 or self.layout != "auto"
 
     def notes(self, report: Report) -> list[str]:
         folder = next((path for path in self.paths if path.is_dir()), self.workspace)

@@ -8,11 +8,12 @@ from forest_kata.checking.report import Report
 from forest_kata.cli.live.watcher import Watcher
 from forest_kata.course.dojo import Dojo
 from forest_kata.ui.dojo import VOTE_FIRST, dojo_banner
+from forest_kata.ui.target import Target
 
 
 class DojoWatcher(Watcher):
-    def __init__(self, console: Console, dojo: Dojo, notice: str) -> None:
-        super().__init__(console)
+    def __init__(self, console: Console, target: Target, dojo: Dojo, notice: str) -> None:
+        super().__init__(console, target)
         self.screen.keys = f"n next  p pause  {self.screen.keys}"
         self.screen.instead_of_result = VOTE_FIRST
         self._dojo, self._notice = dojo, notice

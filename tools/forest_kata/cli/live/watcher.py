@@ -27,6 +27,7 @@ from forest_kata.runner.calls import Cancelled
 from forest_kata.runner.client import Worker
 from forest_kata.ui.hints import next_hints
 from forest_kata.ui.report import print_report
+from forest_kata.ui.target import Target
 from forest_kata.ui.watch import WatchScreen
 
 POLL_SECONDS = 0.005
@@ -37,20 +38,17 @@ def is_interactive(console: Console) -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and not console.is_dumb_terminal
 
 
-def check_once(console: Console, path: Path | None = None, unconfined: bool = False) -> int:
-    target = one_target(path, unconfined)
-    print_report(console, report_on(target, unconfined), target)
+def check_once(console: Console, target: Target) -> int:
+    print_report(console, report_on(target), target)
     return 0
 
 
 class Watcher:
-    def __init__(
-        self, console: Console, path: Path | None = None, unconfined: bool = False
-    ) -> None:
-        self._path, self._unconfined = path, unconfined
-        self.screen = WatchScreen(console, target := one_target(path, unconfined))
+    def __init__(self, console: Console, target: Target) -> None:
+        self._target, self._path = target, next(iter(target.paths), None)
+        self.screen = WatchScreen(console, target)
         self._workspace = target.workspace or Path.cwd()
-        self._saves = Saves(path or self._workspace, target.solution)
+        self._saves = Saves(self._path or self._workspace, target.solution)
         self.settled: Report | None = None
         """The report of the last run that reached its verdict."""
         self._outdated = threading.Event()
@@ -61,7 +59,7 @@ class Watcher:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with (
             suppress(KeyboardInterrupt),
-            workers(CHECK_WORKERS, self.screen.target.paths, self._unconfined) as started,
+            workers(CHECK_WORKERS, self._target.paths, self._target.unconfined) as started,
             keyboard() as read_keys,
             self.screen,
         ):
@@ -128,9 +126,7 @@ class Watcher:
         """Do now what the next save would have to wait for."""
         for worker in started:
             worker.restart()
-            worker.load(
-                (self.settled or self.screen.target).solution
-            )  # it parses, and runs nothing
+            worker.load((self.settled or self._target).solution)  # it parses, and runs nothing
         gc.collect()
 
     def _check(self, started: list[Worker]) -> None:

@@ -32,6 +32,7 @@ UNPACKED_BYTES, UNPACKED_RATIO = 64 * MB, 50
 _BYTES_A_LINE = 100  # what it takes to remember where a notebook's line came from
 _MAX_BYTES = MAX_BYTES | {".zip": 1000 * MB, ".yml": 200 * MB}
 _LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+_VENV_FOLDERS = {"bin", "etc", "include", "lib", "lib64", "man", "scripts", "share"}
 _DAMAGE = (OSError, ValueError, EOFError, BadZipFile, zlib.error, NotImplementedError)
 _LINK = "it is a link or a device, and those are never followed"
 
@@ -44,6 +45,8 @@ class Item:
     children: tuple["Item", ...] = ()
     is_folder: bool = False
     source: Source | None = None
+    location: str = ""
+    """Where its source really lies, whatever the item is renamed to."""
     problem: str = ""
     """Why it could not be read."""
     roster: bytes = b""
@@ -104,16 +107,18 @@ class _Allowance:
 
 @dataclass(frozen=True)
 class _Context:
+    location: Path
     folders_deep: int = 0
     zips_deep: int = 0
     allowance: _Allowance | None = None
-    seen: dict[tuple[str, bytes], Item] = field(default_factory=dict)
+    seen: dict[tuple[str, bytes], Source] = field(default_factory=dict)
     """Code by name and hash, so that what is the same in every clone is kept and parsed once."""
 
-    def in_folder(self) -> "_Context":
+    def at(self, part: str) -> "_Context":
+        """For something in this folder."""
         if self.folders_deep > MAX_FOLDERS_DEEP:
             raise ValueError(f"it lies over {MAX_FOLDERS_DEEP} folders deep")
-        return replace(self, folders_deep=self.folders_deep + 1)
+        return replace(self, location=self.location / part, folders_deep=self.folders_deep + 1)
 
 
 def read_item(path: Path) -> Item:
@@ -121,7 +126,7 @@ def read_item(path: Path) -> Item:
         real = path.resolve(strict=True)
     except (OSError, RuntimeError, ValueError):
         raise KataError(f"There is no file or folder named {path}") from None
-    return _from_disk(real, path.name if real.is_file() else real.name, _Context())
+    return _from_disk(real, path.name if real.is_file() else real.name, _Context(path.absolute()))
 
 
 def clean(name: str) -> str:
@@ -137,9 +142,8 @@ def _from_disk(path: Path, name: str, context: _Context) -> Item:
             return _file(name, facts.st_size, lambda: path.open("rb"), context)
         if not stat.S_ISDIR(facts.st_mode):
             return Item(name, problem=_LINK)
-        inside = context.in_folder()
         parts = _worth_reading(name, [part.name for part in path.iterdir()])
-        return Item.folder(name, (_from_disk(path / part, part, inside) for part in parts))
+        return Item.folder(name, (_from_disk(path / p, p, context.at(p)) for p in parts))
     except _DAMAGE as error:
         return Item(name, problem=_reason(error))
 
@@ -148,9 +152,8 @@ def _from_zip(zip: ZipFile, member: ZipInfo | zips.Listing, name: str, context: 
     name = clean(name)
     try:
         if isinstance(member, dict):
-            inside = context.in_folder()
             parts = _worth_reading(name, list(member))
-            return Item.folder(name, (_from_zip(zip, member[p], p, inside) for p in parts))
+            return Item.folder(name, (_from_zip(zip, member[p], p, context.at(p)) for p in parts))
         if stat.S_ISLNK(member.external_attr >> 16):
             return Item(name, problem=_LINK)
         return _file(name, member.file_size, partial(zips.open_member, zip, member), context)
@@ -170,7 +173,9 @@ def _worth_reading(folder: str, names: list[str]) -> list[str]:
     unwanted = _LITTER | (set() if "kata" in present else {"tests"})
     if folder == "tests" or (folder == "stages" and present & TEST_FOLDERS["stages"]):
         unwanted |= present - TEST_FOLDERS[folder]
-    if present & {"pyvenv.cfg", "conda-meta"}:
+    if "pyvenv.cfg" in present:  # after `python -m venv .`, the student's work lies beside it
+        unwanted |= _VENV_FOLDERS | {"pyvenv.cfg", "cachedir.tag"}
+    if "conda-meta" in present:
         unwanted |= present - EXERCISE_FILES - {"kata"}
     if "kata" in present:
         unwanted |= {"tools", "docs"}
@@ -216,5 +221,5 @@ def _code(name: str, data: bytes, context: _Context) -> Item:
         source = Source.from_bytes(name, data)
         if context.allowance:
             context.allowance.spend(_BYTES_A_LINE * len(source.origins))
-        context.seen[key] = Item(name, source=source)
-    return context.seen[key]
+        context.seen[key] = source
+    return Item(name, source=context.seen[key], location=context.location.as_posix())

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from os.path import commonpath
 from pathlib import Path
 
 from forest_kata.errors import KataError
@@ -12,7 +11,7 @@ from forest_kata.grading.intake import plain, platforms
 from forest_kata.grading.intake.attempts import as_uploaded, by_student, latest_attempt
 from forest_kata.grading.intake.files import GRADESCOPE_ROSTER, Item, clean, read_item
 from forest_kata.grading.intake.platforms import Label
-from forest_kata.grading.intake.submissions import Person, Submission, submission_of
+from forest_kata.grading.intake.submissions import Person, Submission
 
 _AS_ONE = "This was read as one solution. If it is a class, use --layout plain."
 _AS_PLAIN = "Each file or folder was read as one student. For one solution, use --layout one."
@@ -44,28 +43,23 @@ def read_class(paths: Sequence[Path], layout: str = "auto") -> Download:
     if layout == "canvas" and not (label or found.is_class):
         raise KataError("No file has a name like Canvas's, such as jane_1234_5678_hw.py.")
     if not found.is_class:
-        labels = {top.name: label or _plain_label_at(paths[0], top)}
-        return Download([latest_attempt([top], labels)], False, found.note)
+        label = label or plain.plain_labels([*_beside(paths[0], top), top])[top.name]
+        return Download([latest_attempt([top], {top.name: label})], False, found.note)
     if len(paths) > 1 and len(found.submissions) == 1:
         return replace(found, is_class=False)
     found.submissions.sort(key=lambda one: (one.people[0].name.casefold(), one.people[0].id))
     return found
 
 
-def read_submission(path: Path) -> Submission:
-    """Everything at a path as one hand-in."""
-    item = read_item(path)
-    return submission_of(plain.plain_labels([item])[item.name].people, item)
-
-
 def _read_several(paths: list[Path]) -> Item:
     """As one folder. Those that share a name are told apart by their paths."""
     wholes = [path.absolute() for path in paths]
-    above = Path(commonpath(wholes))
+    shared = (p for p in wholes[0].parents if all(p in other.parents for other in wholes))
+    above = next(shared, Path())  # two drives share nothing
     items = [read_item(path) for path in paths]
     uses = Counter(item.name for item in items)
     children = (
-        replace(item, name=clean(path.relative_to(above).as_posix()))
+        replace(item, name=clean("/".join(path.parts[len(above.parts) :])))
         if uses[item.name] > 1
         else item
         for path, item in zip(wholes, items, strict=True)
@@ -93,10 +87,6 @@ def _label_at(path: Path, item: Item, layout: str) -> Label | None:
     if label and (path.is_dir() or len(_students_in(item, "auto").submissions) > 2):
         return None
     return label
-
-
-def _plain_label_at(path: Path, item: Item) -> Label:
-    return plain.plain_labels([*_beside(path, item), item])[item.name]
 
 
 def _beside(path: Path, item: Item) -> list[Item]:

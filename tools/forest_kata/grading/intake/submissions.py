@@ -44,6 +44,8 @@ class Submission:
     """What an instructor should know about how it was handed in."""
     origin: Origin = field(default_factory=Origin)
     edited_tests: tuple[str, ...] = ()
+    locations: dict[str, str] = field(default_factory=dict)
+    """For each source's path, where the file really lies."""
 
     @cached_property
     def digest(self) -> str:
@@ -64,7 +66,8 @@ def submission_of(people: tuple[Person, ...], item: Item) -> Submission:
     if len(sources) > MAX_FILES:
         return Submission(people, unread=(f"It has over {MAX_FILES} Python files.",))
     if any(file.is_code for _, file in files):
-        return Submission(people, sources, unread, edited_tests=tuple(_edited_tests(item)))
+        edited, locations = tuple(_edited_tests(item)), {path: f.location for path, f in files}
+        return Submission(people, sources, unread, edited_tests=edited, locations=locations)
     names = tuple(file.name for _, file in files[:_OTHER_FILES_KEPT])
     return Submission(people, unread=unread, other_files=names)
 
