@@ -1,5 +1,6 @@
 """Writes the kit's files, so that a kill or a full disk never leaves half of one."""
 
+import hashlib
 import json
 import os
 import time
@@ -10,6 +11,10 @@ from typing import Any
 
 FORMAT = 1
 """Of every stored file, and of all printed JSON."""
+
+
+def digest(content: bytes, length: int = 32) -> str:
+    return hashlib.sha256(content).hexdigest()[:length]
 
 
 def write_stored(path: Path, key: str, content: Mapping[str, Any]) -> None:

@@ -4,7 +4,6 @@ import atexit
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -60,9 +59,9 @@ def _errors_shown(output: Output) -> Iterator[None]:
 
 def _reports(stage: str | None) -> Iterator[Report]:
     with _runners() as runners:
-        for report in check_solution(_solution(), runners, first=stage):
+        for report in check_solution(_solution(), runners, in_hand=stage):
             yield report
-    _latest[:] = [replace(report, in_hand=stage)]
+    _latest[:] = [report]
 
 
 def _solution() -> Solution:

@@ -16,6 +16,7 @@ BUGS = [
     ("grow", "own_depth_limit", STOP, STOP + " or depth == 10"),
     ("grow", "two_rows_not_split", STOP, STOP + " or len(y) <= 2"),
     ("grow", "nearly_pure_stops", "gini(y) == 0", "gini(y) < 0.01"),
+    ("grow", "purity_from_truth", "gini(y) == 0", "all(y) or not any(y)"),
     ("grow", "minimum_gain", "threshold is None", "splits[feature][1] < 1e-7"),
     ("grow", "threshold_zero", "threshold is None", "not threshold"),
     ("grow", "feature_zero", "threshold is None", "threshold is None or not feature"),

@@ -136,7 +136,8 @@ def test_real_forests_follow_the_formula_and_fewer_features_lower_its_floor(grow
 )
 def test_challenges_at_their_edges(change, met):
     bagging = replace(SOME, held_out_error=0.25)
-    assert [each.met for each in challenges(replace(SOME, **change), bagging)] == met
+    found = challenges(shipped("twins"), replace(SOME, **change), bagging)
+    assert [each.met for each in found] == met
 
 
 def test_the_sweep_picks_by_oob_error_and_knows_its_noise():

@@ -13,7 +13,7 @@ from forest_kata.exercises.common.naming import name_failure
 from forest_kata.runner.calls import Runner
 from forest_kata.runner.program import Program
 
-MAX_ROUNDS = 5  # of mending in one stage
+MAX_MENDS = 5  # in one stage
 
 
 class BugFinder:
@@ -30,20 +30,28 @@ class BugFinder:
         for stage in filter(self._is_worth_running, STAGES.values()):
             broken = {bug.function for bug in self._unmended}
             self._program = self._program.supplying(broken & stage.builds_on)
-            rounds = 0
-            while failure := self._first_failure(stage):
-                proof = self._mend(failure) if (rounds := rounds + 1) <= MAX_ROUNDS else None
-                if proof:
-                    self._program = Program(proof.solution, self._program.runners)
-                    self._bugs, self._proven = with_more(self._bugs, proof.bugs), proof.passed
-                    yield tuple(self._bugs)
-                if proof is None or proof.is_partial:
-                    rest = run_stage(stage, self._program, self._report.seed, to_the_end=True)
-                    # Code that fails by chance may not fail again, and is wrong all the same.
-                    failures = rest.failures or (() if proof else (failure,))
-                    self._bugs = with_unmended(self._bugs, failures, self._program)
-                    yield tuple(self._bugs)
-                    break
+            for _ in self._work_through(stage):
+                yield tuple(self._bugs)
+
+    def _work_through(self, stage: Stage) -> Iterator[None]:
+        """Mend failure after failure, and pause at each find. What is left is named as it is."""
+        mends = 0
+        while True:
+            if (failure := self._first_failure(stage)) is None:
+                return
+            proof = self._mend(failure) if mends < MAX_MENDS else None
+            mends += 1
+            if proof:
+                self._program = Program(proof.solution, self._program.runners)
+                self._bugs, self._proven = with_more(self._bugs, proof.bugs), proof.passed
+                yield
+            if proof is None or proof.is_partial:
+                break
+        rest = run_stage(stage, self._program, self._report.seed, to_the_end=True)
+        # Code that fails by chance may not fail again, and is wrong all the same.
+        failures = rest.failures or (() if proof else (failure,))
+        self._bugs = with_unmended(self._bugs, failures, self._program)
+        yield
 
     @property
     def _unmended(self) -> list[Bug]:
@@ -61,7 +69,7 @@ class BugFinder:
         is_as_checked = (
             self._program.solution is self._report.solution and result.status != "locked"
         )
-        # Those that combine are slow, and a mend that the others have proven will not break them.
+        # A stage that combines the functions is slow. If it passed before, a mend won't break it.
         if stage.id in self._proven or (stage.combines and result.status == "passed"):
             return None
         if not is_as_checked:

@@ -16,9 +16,9 @@ def check(
     runners: Sequence[Runner],
     seed: int = 0,
     only: str | None = None,
-    first: str | None = None,
+    in_hand: str | None = None,
 ) -> Iterator[Report]:
-    """A learner's check: the unlocked stages, from `first`, or else `only` one, locked or not.
+    """A learner's check: the unlocked stages, from `in_hand`, or else `only` one, locked or not.
 
     Each report knows more than the one before, and the last is the whole.
     """
@@ -31,16 +31,15 @@ def check(
             return StageResult(stage.id, "locked")
         return results.get(stage.id, StageResult(stage.id, "waiting"))
 
-    for stage in sorted(STAGES.values(), key=lambda stage: stage.id != first):
+    def report() -> Report:
+        return Report(solution, tuple(map(standing, STAGES.values())), seed, only, in_hand=in_hand)
+
+    for stage in sorted(STAGES.values(), key=lambda stage: stage.id != in_hand):
         if standing(stage).status == "waiting":
             results[stage.id] = run_stage(stage, program, seed, showcases=True)
-            yield (
-                report := Report(
-                    solution, tuple(map(standing, STAGES.values())), seed, only, in_hand=first
-                )
-            )
-    if any(result.status == "failed" for result in report.stages):
-        yield from _with_bugs(report, runners)
+            yield report()
+    if any(result.status == "failed" for result in report().stages):
+        yield from _with_bugs(report(), runners)
 
 
 def check_for_grading(

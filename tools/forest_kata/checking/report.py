@@ -82,7 +82,7 @@ class Report:
     bugs: tuple[Bug, ...] = ()
     """In the order in which to fix them."""
     in_hand: str | None = None
-    """The stage whose file was just saved."""
+    """The stage that was run first, as the one that the learner is working on."""
 
     def __getitem__(self, stage: str) -> StageResult:
         return next(result for result in self.stages if result.id == stage)
@@ -92,7 +92,7 @@ class Report:
         return all(self[stage.id].status == "passed" for stage in CORE)
 
     @property
-    def current(self) -> StageResult | None:
+    def current_stage(self) -> StageResult | None:
         """The stage to work on next. An optional one under way comes before a fresh start."""
         unfinished = [result for result in self.stages if result.failures]
         begun = [r for r in unfinished if STAGES[r.id].bonus and r.status == "failed"]
@@ -103,9 +103,9 @@ class Report:
     @property
     def next_bug(self) -> Bug | None:
         """The current stage's first bug. Until the search has found it, it has no name or line."""
-        if self.current is None:
+        if self.current_stage is None:
             return None
-        failure = self.current.failures[0]
+        failure = self.current_stage.failures[0]
         own = [bug for bug in self.bugs if bug.function == failure.function]
         own = [
             bug for bug in own if STAGES[bug.stage].number >= STAGES[failure.stage].number
@@ -115,8 +115,10 @@ class Report:
     @property
     def problem(self) -> Bug | None:
         """The one thing to fix. A bonus stage that was never begun is not one."""
-        is_optional = self.complete and self.current and self.current.status == "not_started"
-        is_taken_up = self.current and self.current.id == self.in_hand
+        is_optional = (
+            self.complete and self.current_stage and self.current_stage.status == "not_started"
+        )
+        is_taken_up = self.current_stage and self.current_stage.id == self.in_hand
         return None if is_optional and not is_taken_up else self.next_bug
 
     def is_on_offer(self, result: StageResult) -> bool:

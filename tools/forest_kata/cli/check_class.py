@@ -13,7 +13,7 @@ from forest_kata.course.paths import require_solutions
 from forest_kata.errors import KataError
 from forest_kata.grading.adjustments import lateness_notes, person_with, read_overrides
 from forest_kata.grading.batch import examine_all
-from forest_kata.grading.folder import GRADEBOOK, JSON, ResultsFolder
+from forest_kata.grading.folder import GRADEBOOK, JSON, Graded, ResultsFolder
 from forest_kata.grading.grade import Grade, grade_of
 from forest_kata.grading.intake.layouts import Download
 from forest_kata.grading.intake.submissions import Submission
@@ -58,12 +58,13 @@ def check_class(download: Download, options: Namespace) -> int:
     seed = folder.seed if options.seed is None else options.seed
     setup = Setup(settings, seed, choose_sandbox(private, megabytes, options.unconfined))
 
-    works = [submission.digest for submission in submissions]
+    works = [submission.digest for submission in submissions]  # equal work is graded once
     done = {work: saved for work in works if (saved := folder.recall(setup.digest + work))}
     reused = sum(len(s.people) for s, work in zip(submissions, works, strict=True) if work in done)
     if waiting := {w: s for w, s in zip(works, submissions, strict=True) if w not in done}:
         done |= _grade(waiting, folder, setup, options.jobs or core_count())
-    new, kept = class_rows(submissions, [done[work][0] for work in works], folder, overrides, setup)
+    grades = [done[work].grade for work in works]
+    new, kept = class_rows(submissions, grades, folder, overrides, setup)
     everyone = sorted(new + kept, key=lambda row: (row.student.casefold(), row.id))
 
     whole = class_json(everyone, setup)
@@ -102,9 +103,9 @@ def check_class(download: Download, options: Namespace) -> int:
 
 def _grade(
     waiting: dict[str, Submission], folder: ResultsFolder, setup: Setup, jobs: int
-) -> dict[str, tuple[Grade, str]]:
+) -> dict[str, Graded]:
     """For each piece of work, its grade and feedback. Each is saved as soon as it is known."""
-    done: dict[str, tuple[Grade, str]] = {}
+    done: dict[str, Graded] = {}
     task = f"Grading {plural(len(waiting), 'hand-in')}"
     proven = {"setup": setup.digest}
     results = examine_all(waiting, setup, jobs, is_proven=folder.read("proven") == proven)
@@ -113,9 +114,9 @@ def _grade(
             progress(task, 0)
             for work, result in results:
                 grade = replace(grade_of(result, setup.settings.rubric), work=work)
-                done[work] = grade, feedback_text(result, setup.settings.rubric)
+                done[work] = Graded(grade, feedback_text(result, setup.settings.rubric))
                 if grade.status != "error":  # the next run tries those again
-                    folder.save(setup.digest + work, *done[work])
+                    folder.save(setup.digest + work, done[work])
                 progress(task, len(done) / len(waiting))
     except KeyboardInterrupt:
         print(
@@ -128,10 +129,10 @@ def _grade(
 
 
 def _feedback(
-    new: list[Grade], kept: list[Grade], done: dict[str, tuple[Grade, str]], folder: ResultsFolder
+    new: list[Grade], kept: list[Grade], done: dict[str, Graded], folder: ResultsFolder
 ) -> tuple[dict[str, str], Files]:
     """Everybody's text, and the files that have to be written."""
-    fresh = {row.feedback: feedback_file(row, done[row.work][1]) for row in new}
+    fresh = {row.feedback: feedback_file(row, done[row.work].feedback) for row in new}
     staying = {row.feedback: folder.feedback_of(row) for row in kept}
     staying |= folder.edited_feedback(fresh)
     before = {row.person: row.adjustment for row in folder.earlier}

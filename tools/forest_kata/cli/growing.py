@@ -1,6 +1,5 @@
 """Makes somebody's code ready for experiments, for `lab` and `quiz`."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -13,6 +12,7 @@ from forest_kata.course.stages import STAGES, Stage, prerequisites
 from forest_kata.course.state import recall, store
 from forest_kata.errors import KataError
 from forest_kata.exercises.common.shape import misshapen
+from forest_kata.files import digest
 from forest_kata.lab.grower import Grower
 from forest_kata.runner.calls import Call, Reply
 from forest_kata.runner.client import Worker
@@ -29,7 +29,7 @@ def stage_to_pass(target: Target, workers: Sequence[Worker]) -> Stage | None:
     One experiment follows another, so the workspace remembers the last code that passed.
     """
     workspace, judged = target.workspace, ascii((target.solution, digests(STAGE_TESTS)))
-    record = {"digest": hashlib.sha256(judged.encode()).hexdigest()}
+    record = {"digest": digest(judged.encode())}
     if workspace and recall(workspace, "passed") == record:
         return None
     from forest_kata.checking.stage import run_stages  # pytest is slow to import

@@ -17,6 +17,6 @@ def run(options: Namespace) -> int:
         say(f"Kept your {kept.as_posix()} as it is.")
     say(f"The kata is ready in {options.folder.resolve()}. To begin:\n")
     if options.folder != Path():
-        say(commands.change_folder(options.folder))
+        say(commands.join("cd", str(options.folder)))
     say(commands.kit("watch", folder=options.folder))
     return 0

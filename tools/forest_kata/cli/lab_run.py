@@ -4,6 +4,7 @@ import gc
 import json
 from argparse import Namespace
 from collections import Counter
+from dataclasses import asdict
 from importlib.util import find_spec
 from math import isqrt
 from pathlib import Path
@@ -18,14 +19,15 @@ from forest_kata.course.stages import Stage
 from forest_kata.errors import KataError
 from forest_kata.lab import experiments
 from forest_kata.lab.datasets import RECIPES, Dataset, shipped
-from forest_kata.lab.experiments import Draws, ForestResult, Sweep
+from forest_kata.lab.experiments import Draws, Sweep
 from forest_kata.lab.grower import Grower
 from forest_kata.lab.prediction import Predictions, predict
+from forest_kata.lab.survey import Survey, for_the_page, for_the_terminal
 from forest_kata.runner.client import core_count
 from forest_kata.ui import commands
 from forest_kata.ui.console import make_console
 from forest_kata.ui.lab import print_lab, print_page_written, print_predictions
-from forest_kata.ui.lab_json import lab_json, predictions_json
+from forest_kata.ui.lab_json import lab_json
 from forest_kata.ui.progress import progress_bar
 from forest_kata.ui.target import Target
 
@@ -36,7 +38,6 @@ _EXTRA = {"pandas": "pandas", "plotly": "plotly", "sklearn": "scikit-learn"}
 
 
 def run_lab(options: Namespace) -> int:
-
     if options.path and options.path.suffix.lower() in (".csv", ".tsv", ".txt", ".xls", ".xlsx"):
         command = commands.kit(
             "lab", "--data", str(options.path), "--target", options.target or "COLUMN"
@@ -57,7 +58,6 @@ def run_lab(options: Namespace) -> int:
 
 
 def _load(options: Namespace) -> "tuple[Dataset, NewRows | None]":
-
     name = options.data.lower().replace("_", "-")
     built_in = name in (*RECIPES, *BUNDLED)
     if (options.predict or options.out) and (built_in or not options.predict or not options.out):
@@ -93,7 +93,6 @@ def _require(*modules: str) -> None:
 
 
 def _check_options(options: Namespace, data: Dataset) -> None:
-
     if (options.features or 1) > data.width:
         raise KataError(f"--features can be 1 to {data.width}, the features in {data.name}.")
     if options.draws and data.name not in RECIPES:
@@ -114,23 +113,21 @@ def _not_yet(stage: Stage, target: Target) -> str:
     ) + ("" if IS_HANDOUT else f"\nUse the reference:  {commands.kit('lab', '--solutions')}")
 
 
-def _experiment(options: Namespace, grower: Grower, data: Dataset) -> ForestResult | Sweep | Draws:
-
+def _experiment(options: Namespace, grower: Grower, data: Dataset) -> Survey | Sweep | Draws:
     setting = grower, data, _max_features(options, data), options.trees
     if options.html:
-        from forest_kata.lab.survey import survey
         from forest_kata.ui.page import write_page
 
-        measured = survey(*setting)
+        survey = for_the_page(*setting)
         author = f"the code in {options.path.resolve().name}" if options.path else "your code"
         author = "the reference" if options.solutions else author
-        write_page(options.html, measured, author, options.features or data.width)
-        return measured.trial()
+        write_page(options.html, survey, author, options.features or data.width)
+        return survey
     if options.draws:
         return experiments.other_draws(*setting, options.draws)
     if options.sweep:
         return experiments.sweep(*setting)
-    return experiments.trial(*setting, picture=not (options.predict or options.json))
+    return for_the_terminal(*setting, picture=not (options.predict or options.json))
 
 
 def _max_features(options: Namespace, data: Dataset) -> int:
@@ -142,22 +139,22 @@ def _predict(options: Namespace, grower: Grower, data: Dataset, new: "NewRows") 
 
     labels = predict(grower, data, _max_features(options, data), options.trees, new.X)
     notes = write_predictions(options.out, new, labels)
-    return Predictions(options.out, dict(Counter(labels).most_common()), notes)
+    return Predictions(str(options.out), dict(Counter(labels).most_common()), notes)
 
 
 def _print(
     options: Namespace,
     target: Target,
     data: Dataset,
-    result: ForestResult | Sweep | Draws,
+    result: Survey | Sweep | Draws,
     written: Predictions | None,
 ) -> None:
     if options.json:
-        extra = {"predictions": predictions_json(written)} if written else {}
+        extra = {"predictions": asdict(written)} if written else {}
         print(json.dumps(lab_json(data, options.seed, result) | extra))
         return
 
-    if written and isinstance(result, ForestResult):
+    if written and isinstance(result, Survey):
         print_predictions(make_console(), data, result, written)
         return
     if options.html:

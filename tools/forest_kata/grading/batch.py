@@ -10,7 +10,6 @@ from collections.abc import Generator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
-from itertools import chain
 from multiprocessing.connection import Connection
 
 from forest_kata.checking.report import Report
@@ -35,28 +34,33 @@ def examine_all(
     `is_proven` says that it has already, under this very setup.
     """
     waiting = deque(submissions.items())
-    if not is_proven:
+    if not is_proven:  # beside the first students, so that no core waits for it
         waiting.appendleft((_REFERENCE, reference_submission(setup.settings)))
     held: list[Examined] = []
     with closing(_retrying_after_kills(waiting, setup, jobs)) as results:
-        for key, result in () if is_proven else results:
+        for key, result in results:
             if key == _REFERENCE:
                 require_a_pass(result, setup.settings)
-                break
-            held.append((key, result))
-        yield from chain(held, results)
+                is_proven = True
+            else:
+                held.append((key, result))
+            if is_proven:
+                yield from held
+                held.clear()
 
 
 def _retrying_after_kills(waiting: deque[Job], setup: Setup, jobs: int) -> Generator[Examined]:
     """If a process is killed, whatever was in hand is tried again alone, to find the cause."""
     while waiting:
-        for suspect in (yield from _pool(waiting, setup, min(jobs, len(waiting), MAX_JOBS))):
-            if (yield from _pool(deque([suspect]), setup, 1)):
+        suspects = yield from _pool(waiting, setup, min(jobs, len(waiting), MAX_JOBS))
+        for suspect in suspects:
+            killed_again = yield from _pool(deque([suspect]), setup, 1)
+            if killed_again:
                 yield suspect[0], _KILLED
 
 
 def _pool(waiting: deque[Job], setup: Setup, jobs: int) -> Generator[Examined, None, list[Job]]:
-    """Returns the work that was in hand if the pool broke."""
+    """Yields each result. If the pool breaks, it returns the jobs that were in hand."""
     context = multiprocessing.get_context("spawn")
     lifeline, held_end = context.Pipe(duplex=False)
     in_hand: dict[Future[Report | NoVerdict], Job] = {}

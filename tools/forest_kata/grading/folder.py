@@ -1,6 +1,5 @@
 """The folder of results. Whatever is graded into it, no row, feedback file or edit is lost."""
 
-import hashlib
 import itertools
 import json
 import re
@@ -9,10 +8,10 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import mode
-from typing import Any
+from typing import Any, NamedTuple
 
 from forest_kata.errors import KataError
-from forest_kata.files import read_stored, write_stored, write_whole
+from forest_kata.files import digest, read_stored, write_stored, write_whole
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.intake.submissions import Submission
 from forest_kata.text import decode
@@ -25,6 +24,13 @@ _NOT_FOR_GIT = (
 )
 _MAX_NAME_BYTES = 120
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # to Windows, even with .txt
+
+
+class Graded(NamedTuple):
+    """What is saved for one piece of work, whoever handed it in."""
+
+    grade: Grade
+    feedback: str
 
 
 class ResultsFolder:
@@ -82,13 +88,12 @@ class ResultsFolder:
         if self.inputs is None:
             write_whole(self._saved / "inputs.json", json.dumps(inputs_of(paths)).encode())
 
-    def recall(self, key: str) -> tuple[Grade, str] | None:
-        """A grade and its feedback, saved before under this key."""
-        saved = self.read(_digest(key.encode()))
-        return (Grade.from_json(saved["grade"]), saved["feedback"]) if saved else None
+    def recall(self, key: str) -> Graded | None:
+        saved = self.read(digest(key.encode()))
+        return Graded(Grade.from_json(saved["grade"]), saved["feedback"]) if saved else None
 
-    def save(self, key: str, grade: Grade, feedback: str) -> None:
-        self.store(_digest(key.encode()), {"grade": asdict(grade), "feedback": feedback})
+    def save(self, key: str, graded: Graded) -> None:
+        self.store(digest(key.encode()), graded._asdict() | {"grade": asdict(graded.grade)})
 
     def merged(self, grades: Sequence[Grade]) -> tuple[list[Grade], list[Grade]]:
         """The new rows, each with a feedback file of its own, and the old rows that stay."""
@@ -110,26 +115,26 @@ class ResultsFolder:
     def edited_feedback(self, texts: Mapping[str, str]) -> dict[str, str]:
         """The files that the instructor has edited, of those where our text has not changed."""
         ours = self.read("exported")
-        same = (name for name, text in texts.items() if ours.get(name) == _digest(text.encode()))
+        same = (name for name, text in texts.items() if ours.get(name) == digest(text.encode()))
         found = {
             name: (self.path / name).read_bytes() for name in same if (self.path / name).is_file()
         }
-        return {name: decode(data) for name, data in found.items() if _digest(data) != ours[name]}
+        return {name: decode(data) for name, data in found.items() if digest(data) != ours[name]}
 
     def export(self, files: Mapping[str, bytes | None]) -> tuple[list[Path], list[str]]:
         """Write each file, or for None remove it. Returns the edits set aside, and the failures."""
         ours, aside, failed = self.read("exported"), [], []
         for name, content in files.items():
-            file, digest = self.path / name, _digest(content or b"")
+            file, new = self.path / name, digest(content or b"")
             try:
-                found = _digest(file.read_bytes()) if file.is_file() else None
-                if found not in (None, ours.get(name), digest):
+                found = digest(file.read_bytes()) if file.is_file() else None
+                if found not in (None, ours.get(name), new):
                     aside.append(file.rename(self.path / self.unused_name(name, ".edited")))
                 if content is None:
                     file.unlink(missing_ok=True)
-                elif found != digest:
+                elif found != new:
                     write_whole(file, content)
-                ours[name] = digest
+                ours[name] = new
             except OSError as error:  # on Windows, a file that is open in Excel cannot be touched
                 reason = getattr(error.__cause__ or error, "strerror", error)
                 failed.append(f"{file} is OUT OF DATE, as it could not be replaced: {reason}.")
@@ -165,7 +170,3 @@ def _feedback_file(grade: Grade, taken: set[str]) -> str:
     stem += "_" if _DEVICE.fullmatch(stem) else ""
     names = (f"{FEEDBACK}/{stem}{f'-{n}' if n > 1 else ''}.txt" for n in itertools.count(1))
     return next(name for name in names if name.casefold() not in taken)
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]

@@ -1,7 +1,6 @@
 """Finds code that is the same apart from names, comments and layout. It never changes a score."""
 
 import ast
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from forest_kata.course.stages import STANDING_ALONE
+from forest_kata.files import digest
 from forest_kata.runner.finding import read_reference
 from forest_kata.runner.solution import Solution
 from forest_kata.runner.statements import is_docstring
@@ -60,7 +60,7 @@ def peer_flags(students: Sequence[tuple[str, Mapping[str, str]]]) -> list[list[s
 
 
 def _shape(parts: list[object]) -> str:
-    return f"{len(parts)}:{hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]}"
+    return f"{len(parts)}:{digest(ascii(parts).encode(), 16)}"
 
 
 @cache

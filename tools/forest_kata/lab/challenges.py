@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from forest_kata.lab.datasets import Dataset
 from forest_kata.lab.statistics import Statistics
 
 
@@ -12,8 +13,10 @@ class Challenge:
     met: bool
 
 
-def challenges(forest: Statistics, bagging: Statistics) -> tuple[Challenge, ...]:
+def challenges(data: Dataset, forest: Statistics, bagging: Statistics) -> tuple[Challenge, ...]:
     """`bagging` has as many trees as `forest`."""
+    if data.name != "twins":
+        return ()
     # As they are shown: 0.3396 reads 0.340, which is not below 0.34.
     oob_error, correlation = (
         None if figure is None else round(figure, 3)

@@ -1,7 +1,6 @@
 """Labels new rows with the learner's `grow` and `predict_tree`."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from forest_kata.trees import Array
 class Predictions:
     """What was written to a file."""
 
-    path: Path
+    file: str
     counts: dict[str, int]
     """The rows of each predicted class."""
     notes: list[str]

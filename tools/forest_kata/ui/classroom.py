@@ -16,7 +16,7 @@ from forest_kata.grading.folder import FEEDBACK, FEEDBACK_ZIP, FILLED_SHEET, GRA
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.setup import Setup
 from forest_kata.runner.sandbox import GUARDS
-from forest_kata.ui.console import bar, glyph, safe
+from forest_kata.ui.console import bar, glyph, print_paragraphs, safe
 from forest_kata.ui.lines import one_line
 from forest_kata.ui.problem import labelled
 from forest_kata.wording import plural
@@ -27,15 +27,8 @@ _UNTRIED = ("·", ".", "dim")
 
 
 def print_class(console: Console, rows: list[Grade], setup: Setup, notes: list[str]) -> None:
-    for part in (
-        *_by_hand(rows),
-        _students(console, rows),
-        _pass_rates(console, rows),
-        *_to_reteach(rows),
-        _summary(rows, setup, notes),
-    ):
-        console.print(part)
-        console.print()
+    parts = *_by_hand(rows), _students(console, rows), _pass_rates(console, rows)
+    print_paragraphs(console, [*parts, *_to_reteach(rows), _summary(rows, setup, notes)])
 
 
 def print_files(console: Console, out: Path, aside: list[Path], to_settle: list[str]) -> None:

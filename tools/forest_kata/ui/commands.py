@@ -24,10 +24,6 @@ def kit(command: str, *arguments: str, folder: Path | None = None) -> str:
     return _without_nox(command, *arguments)
 
 
-def change_folder(folder: Path) -> str:
-    return join("cd", str(folder))
-
-
 def _without_nox(*words: str) -> str:
     if _SCRIPT.name == "checker.py":
         return python(_near(_SCRIPT), *words)

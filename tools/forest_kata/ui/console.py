@@ -26,6 +26,16 @@ def safe(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
+class Pasteable(Text):
+    """Text that must not be wrapped by us, because it is going to be copied."""
+
+
+def print_paragraphs(console: Console, parts: Iterable[RenderableType]) -> None:
+    for part in parts:
+        console.print(part, soft_wrap=isinstance(part, Pasteable))
+        console.print()
+
+
 def step_line(label: str, command: str) -> Text:
     return Text.assemble((f"{label:<8}", "cyan"), safe(command, "bold"))
 
@@ -53,7 +63,5 @@ def text_console(width: int, encoding: str = "utf-8") -> Console:
 def as_text(parts: Iterable[RenderableType], width: int, encoding: str = "utf-8") -> str:
     """Paragraphs as plain text, for a file."""
     console = text_console(width, encoding)
-    for part in parts:
-        console.print(part)
-        console.print()
+    print_paragraphs(console, parts)
     return "\n".join(line.rstrip() for line in console.export_text().splitlines()).rstrip()

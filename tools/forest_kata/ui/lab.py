@@ -9,11 +9,12 @@ from rich.table import Table
 from rich.text import Text
 
 from forest_kata.lab.datasets import RECIPES, Dataset
-from forest_kata.lab.experiments import Draws, ForestResult, Sweep
+from forest_kata.lab.experiments import Draws, Sweep
 from forest_kata.lab.importance import Importance
 from forest_kata.lab.prediction import Predictions
+from forest_kata.lab.survey import Survey
 from forest_kata.ui import commands
-from forest_kata.ui.console import bar, glyph, safe, step_line
+from forest_kata.ui.console import bar, glyph, print_paragraphs, safe, step_line
 from forest_kata.ui.forest import (
     describe,
     explain_importance,
@@ -29,13 +30,13 @@ from forest_kata.wording import plural
 
 
 def print_lab(
-    console: Console, data: Dataset, result: ForestResult | Sweep | Draws, again: Sequence[str]
+    console: Console, data: Dataset, result: Survey | Sweep | Draws, again: Sequence[str]
 ) -> None:
     """`again` are the arguments that choose the same code and data."""
     steps: list[tuple[str, ...]]
     match result:
-        case ForestResult():
-            parts = _trial(console, data, result)
+        case Survey():
+            parts = _one_setting(console, data, result)
             steps = [("--features", "1" if result.forest.max_features > 1 else str(data.width))]
             steps += [("--sweep",), ("--html", "lab.html")]
             if data.target:
@@ -49,9 +50,7 @@ def print_lab(
                 steps.append(("--data", "sparse", "--sweep"))
         case Draws():
             parts, steps = _draws(console, data, result), [("--sweep",)]
-    for part in (_heading(data), *parts):
-        console.print(part)
-        console.print()
+    print_paragraphs(console, [_heading(data), *parts])
     for number, step in enumerate(steps):
         command = commands.kit("lab", *again, *step)
         console.print(step_line("Or" if number else "Next", command), soft_wrap=True)
@@ -66,9 +65,9 @@ def print_page_written(console: Console, data: Dataset, path: Path) -> None:
 
 
 def print_predictions(
-    console: Console, data: Dataset, trial: ForestResult, written: Predictions
+    console: Console, data: Dataset, survey: Survey, written: Predictions
 ) -> None:
-    forest, rows = trial.forest, plural(sum(written.counts.values()), "row")
+    forest, rows = survey.forest, plural(sum(written.counts.values()), "row")
     counts = ", ".join(f"{count:,} as {name!r}" for name, count in written.counts.items())
     summary = (
         f"Predicted {data.target!r} for {rows}: {counts}. The forest has "
@@ -76,13 +75,11 @@ def print_predictions(
         f"learned from all {len(data.y) + len(data.held_out_y):,} rows. One that learned without "
         f"the held-out rows got {percent(forest.held_out_error)} of them wrong."
     )
-    for part in (_heading(data), _importance(console, data, trial.importances)):
-        console.print(part)
-        console.print()
+    print_paragraphs(console, [_heading(data), _importance(console, data, survey.importances)])
     for note in written.notes:
         console.print(safe(f"New rows: {note}", "yellow"))
     console.print(safe(summary))
-    console.print(safe(f"Wrote {written.path}", "bold"), soft_wrap=True)
+    console.print(safe(f"Wrote {written.file}", "bold"), soft_wrap=True)
 
 
 def _heading(data: Dataset) -> RenderableType:
@@ -90,24 +87,24 @@ def _heading(data: Dataset) -> RenderableType:
     return Group(safe(f"Forest lab: {data.name}", "bold"), safe(describe(data)), *notes)
 
 
-def _trial(console: Console, data: Dataset, trial: ForestResult) -> Iterator[RenderableType]:
-    forests = list(dict.fromkeys([trial.forest, trial.bagging or trial.forest]))
-    yield forests_table(console, forests, data.features, trial.scikit_learn_error)
-    if trial.bagging and trial.bagging != trial.forest:
-        yield Text(who_won(trial.bagging, trial.forest))
-    if trial.regions:
-        yield regions_picture(console, trial.regions)
-    if len(trial.history) > 1:
-        yield error_plot(console, trial.history)
-    if trial.challenges:
+def _one_setting(console: Console, data: Dataset, survey: Survey) -> Iterator[RenderableType]:
+    forests = list(dict.fromkeys([survey.forest, survey.bagging or survey.forest]))
+    yield forests_table(console, forests, data.features, survey.scikit_learn_error)
+    if survey.bagging and survey.bagging != survey.forest:
+        yield Text(who_won(survey.bagging, survey.forest))
+    if regions := survey.regions():
+        yield regions_picture(console, regions)
+    if len(survey.history) > 1:
+        yield error_plot(console, survey.history)
+    if survey.challenges:
         done, to_do = f"{glyph(console, '✓', '+')} met    ", f"{glyph(console, '·', '.')} not yet"
         lines = (
             Text(f"{done if each.met else to_do}  {each.goal}", "green" if each.met else "")
-            for each in trial.challenges
+            for each in survey.challenges
         )
         yield Group(Text("Challenges", "bold"), *lines)
-    if trial.importances:
-        yield _importance(console, data, trial.importances)
+    if survey.importances:
+        yield _importance(console, data, survey.importances)
 
 
 def _importance(console: Console, data: Dataset, importances: list[Importance]) -> RenderableType:

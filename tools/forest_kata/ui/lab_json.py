@@ -5,11 +5,11 @@ from typing import Any
 
 from forest_kata.files import FORMAT
 from forest_kata.lab.datasets import Dataset
-from forest_kata.lab.experiments import Draws, ForestResult, Sweep
-from forest_kata.lab.prediction import Predictions
+from forest_kata.lab.experiments import Draws, Sweep
+from forest_kata.lab.survey import Survey
 
 
-def lab_json(data: Dataset, seed: int, result: ForestResult | Sweep | Draws) -> dict[str, Any]:
+def lab_json(data: Dataset, seed: int, result: Survey | Sweep | Draws) -> dict[str, Any]:
     about = {
         "name": data.name,
         "target": data.target,
@@ -23,13 +23,9 @@ def lab_json(data: Dataset, seed: int, result: ForestResult | Sweep | Draws) -> 
     return {"format": FORMAT, "seed": seed, "data": about, **_fields(result)}
 
 
-def predictions_json(written: Predictions) -> dict[str, Any]:
-    return {"file": str(written.path), "counts": written.counts, "notes": written.notes}
-
-
-def _fields(result: ForestResult | Sweep | Draws) -> dict[str, Any]:
+def _fields(result: Survey | Sweep | Draws) -> dict[str, Any]:
     match result:
-        case ForestResult():
+        case Survey():
             return {
                 "forest": asdict(result.forest),
                 "bagging": asdict(result.bagging) if result.bagging else None,

@@ -15,9 +15,9 @@ from forest_kata.ui.target import Target
 
 def _debugger_command(report: Report, target: Target) -> str:
     """pytest runs code unconfined, so it is offered only for the workspace's own."""
-    if target.arguments or target.workspace is None or report.current is None:
+    if target.arguments or target.workspace is None or report.current_stage is None:
         return ""
-    failure = report.current.failures[0]
+    failure = report.current_stage.failures[0]
     crash = failure.crash
     if not failure.case or (crash and crash.kind not in ("exception", "recursion")):
         return ""

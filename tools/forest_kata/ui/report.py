@@ -11,7 +11,7 @@ from forest_kata.checking.snippet import snippet
 from forest_kata.course.paths import short_path
 from forest_kata.course.stages import CORE, STAGES, Stage
 from forest_kata.ui import commands
-from forest_kata.ui.console import bar, glyph, safe
+from forest_kata.ui.console import Pasteable, bar, glyph, print_paragraphs, safe
 from forest_kata.ui.fitting import DETAIL, EVIDENCE, MUST, SPARE, USEFUL, Paragraph, Piece, whole
 from forest_kata.ui.forest import forests_table, who_won
 from forest_kata.ui.next_steps import next_steps
@@ -31,14 +31,8 @@ _LOOKS: dict[Status, tuple[str, str, str]] = {
 def print_report(
     console: Console, report: Report, target: Target, remarks: Sequence[RenderableType] = ()
 ) -> None:
-    for part in (*whole(report_paragraphs(console, report, target)), *remarks):
-        console.print(part, soft_wrap=isinstance(part, Pasteable))
-        console.print()
+    print_paragraphs(console, [*whole(report_paragraphs(console, report, target)), *remarks])
     console.print(next_steps(report, target), soft_wrap=True)
-
-
-class Pasteable(Text):
-    """Text that must not be wrapped by us, because it is going to be copied."""
 
 
 def report_paragraphs(
@@ -56,12 +50,14 @@ def report_paragraphs(
 
 
 def _problem(report: Report, bug: Bug, target: Target) -> Iterator[Paragraph]:
-    assert report.current is not None
-    stage = STAGES[report.current.id]
+    assert report.current_stage is not None
+    stage = STAGES[report.current_stage.id]
     heading = Text(f"Stage {stage.number}: {stage.title}", "bold") + _lesson_link(target, stage)
     if bug.failure.not_started:
         where = report.where(bug) or f"kata/{stage.exercise}.py"
-        lines = [stage.task if report.current.status == "not_started" else bug.failure.message]
+        lines = [
+            stage.task if report.current_stage.status == "not_started" else bug.failure.message
+        ]
         if bug.function not in stage.functions:
             lines.append(f"{bug.failure.message} This stage needs it.")
         lines += [f"Open {where}. The docstring of {bug.function} has all the rules."]

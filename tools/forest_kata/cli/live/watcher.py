@@ -130,12 +130,14 @@ class Watcher:
         gc.collect()
 
     def _check(self, started: list[Worker]) -> None:
-        first, report, passed = self._stage_in_hand(), None, []
+        in_hand, report, passed = self._stage_in_hand(), None, []
         self.screen.update(checking=True, error="", hints=(), listing=False, scroll=0)
         try:
-            for report in check(one_target(self._path).solution, started, first=first):
+            for report in check(one_target(self._path).solution, started, in_hand=in_hand):
                 passed = self._new_passes(report)
-                self.screen.update(report=self._with_earlier_results(report, first), passed=passed)
+                self.screen.update(
+                    report=self._with_earlier_results(report, in_hand), passed=passed
+                )
         finally:
             # A save may cut the search for bugs short, but the verdict stands.
             if report and all(result.status != "waiting" for result in report.stages):
@@ -156,12 +158,14 @@ class Watcher:
         passed = [result.id for result in report.stages if result.status == "passed"]
         return [stage for stage in passed if before[stage].status != "passed"]
 
-    def _with_earlier_results(self, report: Report, first: str | None) -> Report:
+    def _with_earlier_results(self, report: Report, in_hand: str | None) -> Report:
         """Until their turn comes, the stages before the one in hand keep their last result."""
-        if self.settled is None or first is None:
+        if self.settled is None or in_hand is None:
             return report
         stages = tuple(
-            old if new.status == "waiting" and STAGES[new.id].number < STAGES[first].number else new
+            old
+            if new.status == "waiting" and STAGES[new.id].number < STAGES[in_hand].number
+            else new
             for old, new in zip(self.settled.stages, report.stages, strict=True)
         )
         return replace(report, stages=stages)

@@ -75,13 +75,13 @@ class Case(ABC):
         """The oracle: which rule this answer breaks, if any."""
 
     @property
-    def exercise(self) -> str:
-        """The folder that knows its bugs."""
+    def folder(self) -> str:
+        """The one under exercises/ that knows its bugs."""
         return type(self).__module__.split(".")[-2]
 
     def exercise_module(self, name: str) -> ModuleType | None:
         """One of the files in that folder, if it has it."""
-        module = f"forest_kata.exercises.{self.exercise}.{name}"
+        module = f"forest_kata.exercises.{self.folder}.{name}"
         return import_module(module) if find_spec(module) else None
 
     def tidied(self, value: Any) -> Any:

@@ -26,7 +26,7 @@ class GrowCase(Case):
     """The data is such that no way of computing its gains can round them apart."""
 
     @property
-    def exercise(self) -> str:
+    def folder(self) -> str:
         return "subsets" if self.max_features else "grow"
 
     def call(self) -> Call:

@@ -75,17 +75,27 @@ class _Progress:
 
 @dataclass(frozen=True, eq=False)
 class GrowModel:
+    """Each default is the right decision."""
+
     start: Callable[[Node], Node] = lambda node: node
+    """The root, as the code sees it."""
     at_limit: Callable[[Node], bool] = lambda node: node.depth == node.max_depth
     settled: Callable[[Node], bool] = lambda node: node.pure
+    """Whether to make a leaf without looking for a split."""
     label: Callable[[Node], Any] = lambda node: winner(node.labels)
     columns: Callable[[Node], Iterable[int]] = lambda node: range(node.X.shape[1])
+    """The features that are searched."""
     search: Callable[[Node, int], BestCut] = search
     choose: Callable[[list[BestCut]], BestCut | None] = best
+    """None makes a leaf."""
     sides: Callable[[Array, float], Any] = lambda x, t: (x <= t, x > t)
+    """The rows that go left, and those that go right."""
     smallest_side: int = 0
+    """With fewer rows on a side, the node is a leaf."""
     child: Callable[[Node, str], Node] = lambda node, side: node
+    """What the recursive call is given."""
     store: Callable[[Tree, list[BestCut]], Tree] = lambda tree, options: tree
+    """What is returned for a split."""
     shared_depth: tuple[str, ...] = ()
     """If set, the children are grown in this order, with one depth counter for the whole tree."""
 

@@ -84,6 +84,7 @@ STOPPING: dict[str, Sequence[Model]] = {
         lambda node: node.labels[0] == node.labels[-1],
         lambda node: node.labels[0] == node.labels[1],
     ),
+    "purity_from_truth": each("settled", lambda node: node.pure or all(node.labels)),
     "minimum_gain": each("choose", *map(choices.at_least, (*SMALL, 1e-10))),
     "splits_without_gain": [
         replace(scoring(floor=-1)[0], settled=settled)

@@ -1,6 +1,5 @@
 """One hand-in: who made it, and what is in it."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from forest_kata.course.stage_files import is_edited
 from forest_kata.course.stages import CORE_FUNCTIONS
+from forest_kata.files import digest
 from forest_kata.grading.intake.files import TEST_FOLDERS, Item
 from forest_kata.runner.finding import KATA_FOLDERS, MAX_FILES, assemble
 from forest_kata.runner.solution import Solution
@@ -50,8 +50,7 @@ class Submission:
     @cached_property
     def digest(self) -> str:
         """Of all that a grade depends on. It names nobody."""
-        work = ascii((self.sources, self.unread, self.other_files))
-        return hashlib.sha256(work.encode()).hexdigest()[:32]
+        return digest(ascii((self.sources, self.unread, self.other_files)).encode())
 
 
 def submission_of(people: tuple[Person, ...], item: Item) -> Submission:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from forest_kata.lab.challenges import challenges
 from forest_kata.lab.datasets import Dataset
-from forest_kata.lab.experiments import challenges_on
 from forest_kata.lab.plane import Plane
 from forest_kata.lab.statistics import correlations
 from forest_kata.lab.survey import Survey
@@ -26,12 +26,12 @@ MEANINGS = {
 
 def content(survey: Survey, start: int) -> dict[str, Any]:
     """`start` is the features per split to open with."""
-    data, runs = survey.data, survey.study.runs
+    data, runs = survey.data, survey.runs
     finals = [run.final for run in runs.values()]
     roots, trees = words.popular_roots(finals), finals[0].trees
     settings = [_setting(survey, max_features, roots) for max_features in runs]
     steps = [step for each in settings for step in each["steps"]]
-    goals = [challenge.goal for challenge in survey.trial().challenges]
+    goals = [challenge.goal for challenge in survey.challenges]
     return {
         "start": list(runs).index(start),
         "trees": trees,
@@ -45,13 +45,13 @@ def content(survey: Survey, start: int) -> dict[str, Any]:
         "classes": data.classes,
         "plane": _plane(survey.plane, data) if survey.plane else None,
         "sweeps": [_sweep(survey, number) for number in range(1, trees + 1)],
-        "importance": _importance(survey) if survey.study.importances else None,
+        "importance": _importance(survey) if survey.importances else None,
         "settings": settings,
     }
 
 
 def _setting(survey: Survey, max_features: int, roots: list[int]) -> dict[str, Any]:
-    data, runs = survey.data, survey.study.runs
+    data, runs = survey.data, survey.runs
     run, theirs = runs[max_features], survey.scikit_learn_errors.get(max_features)
     steps = [
         {
@@ -59,7 +59,7 @@ def _setting(survey: Survey, max_features: int, roots: list[int]) -> dict[str, A
             "oob": forest.oob_error,
             "heldOut": forest.held_out_error,
             "roots": words.root_counts(forest, roots),
-            "met": [challenge.met for challenge in challenges_on(data, forest, bagging)],
+            "met": [challenge.met for challenge in challenges(data, forest, bagging)],
         }
         for forest, bagging in zip(run.history, runs[data.width].history, strict=True)
     ]
@@ -68,7 +68,7 @@ def _setting(survey: Survey, max_features: int, roots: list[int]) -> dict[str, A
         "features": max_features,
         "name": words.setting(max_features, data.width),
         "steps": steps,
-        "boxes": survey.study.boxes[max_features],
+        "boxes": survey.boxes[max_features],
         "correlations": correlations(np.array(run.sample)),
         "tree": _tree(run.first_tree, data),
         "variance": _variance(variance, len(steps)) if variance else None,
@@ -94,7 +94,7 @@ def _sweep(survey: Survey, trees: int) -> dict[str, Any]:
 
 
 def _importance(survey: Survey) -> dict[str, Any]:
-    data, importances = survey.data, survey.study.importances
+    data, importances = survey.data, survey.importances
     return {
         "setting": words.setting(survey.max_features, data.width).lower(),
         "rows": words.importance_rows(importances),
