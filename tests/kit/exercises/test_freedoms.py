@@ -1,5 +1,7 @@
 """Each of these uses one of the freedoms that a right solution has."""
 
+import sys
+
 import pytest
 
 from grow_parts import ARRAYS, DRAW, GAIN, LEAF, ONWARDS, searching
@@ -23,6 +25,9 @@ RIGHT = {
     "a tuple": ("forest_predict", ANSWERS, f"tuple({ANSWERS})"),
     "other parameter names": ("forest_predict", "X: Array)", "rows: Array)", "in X]", "in rows]"),
 }
+if sys.version_info >= (3, 15):
+    RIGHT["shared leaves that cannot change"] = ("grow", LEAF, "leaf(majority(y))", "def grow(",
+        "from functools import lru_cache\nleaf = lru_cache(typed=True)(lambda v: frozendict(value=v))\ndef grow(")
 # fmt: on
 
 

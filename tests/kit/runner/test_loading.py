@@ -1,5 +1,6 @@
 """Nothing outside the functions, and what they need, can cost a point."""
 
+import sys
 from contextlib import closing
 
 import pytest
@@ -75,6 +76,16 @@ def test_what_stands_beside_a_function_does_no_harm(other):
 def test_what_a_function_needs_is_run(code):
     assert reply({"a.py": code}).value == 2
     assert reply({"a.ipynb": notebook(code)}).value == 2
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports are new in Python 3.15")
+def test_a_lazy_import_counts_like_any_other():
+    assert reply({"a.py": f"rows = [1,\nlazy {NUMPY}{GROW}"}).value == 2
+    assert reply({"a.py": f"lazy import numpy as np,\n{GROW}"}).crash.kind == "syntax"
+    overridden = (
+        "def floor(x): return 0\nlazy from math import floor\ndef grow(): return floor(2.5)"
+    )
+    assert reply({"a.py": overridden}).value == 2
 
 
 def test_cell_magics():

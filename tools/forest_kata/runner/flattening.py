@@ -1,5 +1,6 @@
 """Turns whatever a learner's function returns into plain data, fit for JSON."""
 
+import builtins
 import marshal
 import reprlib
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -15,6 +16,7 @@ MAX_TEXT = 10_000
 TREE_KEYS = ("value", "feature", "threshold", "left", "right")
 CYCLE = "a reference back to a node above it"
 _PLAIN = {int, float, bool, type(None)}
+_UNCHANGING = tuple, getattr(builtins, "frozendict", tuple)  # from Python 3.15
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +75,7 @@ class Flattener:
         self._items += size
         if self._items > MAX_ITEMS or len(self._above) > MAX_DEPTH:
             return Opaque("far too much data")
-        if not isinstance(container, tuple):
+        if not isinstance(container, _UNCHANGING):
             self.containers[identity] = container
         self._above.add(identity)
         flat = open_up(container)

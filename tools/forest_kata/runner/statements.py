@@ -18,7 +18,7 @@ LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 CELL_BREAK = "# In[ ]:"
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_FRESH_START = r"^(?:def |class |import |from \S+ import |# In\[)"
+_FRESH_START = r"^(?:def |class |(?:lazy )?(?:from \S+ )?import |# In\[)"
 _TOKENS = re.compile(
     rf"(?P<fresh>(?={_FRESH_START}))|(?P<start>^(?!(?:else|elif|except|finally)\b)(?=[^\s#]))"
     r"|\#[^\n]*|'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\\n])*'|\"(?:\\.|[^\"\\\n])*\"|\\\n[^\w\n]?\w*"
@@ -167,7 +167,8 @@ def _readable(module: ast.Module, path: str) -> Iterator[Statement]:
 
 def _importing(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> ast.stmt:
     single = copy(node)
-    single.names = [alias]
+    # Never lazy: it is run only when needed anyway, and loading has more time than a call.
+    vars(single).update(names=[alias], is_lazy=0)
     return single
 
 
@@ -185,7 +186,7 @@ def _names_bound(node: ast.stmt) -> frozenset[str]:
 
 def _names_meant(text: str) -> frozenset[str]:
     """What a statement that cannot be read was evidently meant to bind."""
-    if text.startswith(("import ", "from ")):
+    if text.startswith(("import ", "from ", "lazy import ", "lazy from ")):
         return frozenset(re.findall(r"\w+", text))
     defined = re.findall(r"^\s*(?:def|class)\s+(\w+)", text, re.MULTILINE)
     return frozenset(defined or re.findall(r"^(\w+)\s*=", text))
