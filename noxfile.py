@@ -10,10 +10,11 @@ from pathlib import Path
 
 import nox
 
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit("Forest Kata needs Python 3.11 or later. With uv installed: uvx --python 3.12 nox")
+OLDEST_PYTHON = (3, 13)
+if sys.version_info < OLDEST_PYTHON:
+    sys.exit("This Python is too old for Forest Kata. Install 3.15, or run: uvx --python 3.15 nox")
 
-import tomllib
+import tomllib  # noqa: E402
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -48,14 +49,14 @@ def prepare(session: nox.Session, extra: str = "") -> None:
     if PYTHON.exists() and stamp.is_file() and stamp.read_text() == wanted:
         return
     session.log("Installing into .venv. This happens once, and takes a minute or so.")
-    if not PYTHON.exists() or not shutil.which("pip", path=PROGRAMS):
+    version_test = f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+    if PYTHON.exists() and subprocess.call([PYTHON, "-c", version_test]):
+        session.run(sys.executable, "-m", "virtualenv", "--clear", VENV, silent=True, log=False)
+    elif not PYTHON.exists() or not shutil.which("pip", path=PROGRAMS):
         session.run(sys.executable, "-m", "virtualenv", VENV, silent=True, log=False)
     target = f".[{extra}]" if extra else "."
     # nox too, so that the commands that the kit prints still work once .venv is activated.
     session.run(PYTHON, "-m", "pip", "install", "nox", "-e", target, silent=True, log=False)
-    # Older Pythons misread a path like C:\Users\José in this file. Only Windows has this folder.
-    for link in VENV.glob("Lib/site-packages/*forest_kata.pth"):
-        link.write_text("../../../tools")
     session.run(PYTHON, "-m", "compileall", "-q", "tools", silent=True, log=False)
     stamp.write_text(wanted)
     (VENV / "forest-kata-core.stamp").write_text(wanted)

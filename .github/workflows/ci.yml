@@ -11,7 +11,9 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.x"]
+        python: ["3.15"]
+        include:
+          - {os: ubuntu-latest, python: "3.13"}  # Colab's
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -25,4 +27,4 @@ jobs:
       - run: nox -s tests -- --timeout=900
       # Once a system, and after failed tests too.
       - run: nox -s lint
-        if: ${{ !cancelled() && matrix.python == '3.11' }}
+        if: ${{ !cancelled() && matrix.python == '3.15' }}

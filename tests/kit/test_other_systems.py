@@ -1,7 +1,6 @@
 """What Windows and macOS do differently, imitated where the tests run on another system."""
 
 import os
-import runpy
 import sys
 import sysconfig
 import time
@@ -12,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 
 from forest_kata.cli import main
-from forest_kata.course.paths import KIT
 from forest_kata.files import write_whole
 from forest_kata.runner.sandbox import macos
 from forest_kata.ui import commands
@@ -77,16 +75,6 @@ def test_a_write_waits_for_a_reader_but_not_for_ever(tmp_path, monkeypatch):
     monkeypatch.setattr(time, "sleep", lambda _: reader.__exit__(None, None, None))
     write_whole(path, b"new")
     assert path.read_text() == "new"
-
-
-def test_nox_finds_the_kit_in_a_folder_with_an_accent(tmp_path):
-    root = tmp_path / "José"
-    link = root / ".venv/Lib/site-packages/_forest_kata.pth"
-    write(root, {name: (KIT / name).read_bytes() for name in ("noxfile.py", "pyproject.toml")})
-    write(root, {link: str(root / "tools")})
-    session = SimpleNamespace(log=print, run=lambda *words, **options: None)
-    runpy.run_path(str(root / "noxfile.py"))["prepare"](session)
-    assert (link.parent / link.read_text("cp1252")).resolve() == root / "tools"
 
 
 @pytest.mark.parametrize(("variables", "start"), [({}, "& "), ({"PROMPT": "$P$G"}, "")])

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Tree = dict[str, Any]
-Way = tuple[str, ...]
+type Array = NDArray[Any]
+type Tree = dict[str, Any]
+type Way = tuple[str, ...]
 """The steps from the root to a node, each "left" or "right"."""
 SIDES = ("left", "right")
 

@@ -12,7 +12,7 @@ from forest_kata.course.stubs import solution_text
 from .measure import CHECKER, PYTEST, Row, faster, seconds, slower, solved_workspace
 from .watch import save, watching
 
-Draft = list[tuple[str, tuple[str, str]]]
+type Draft = list[tuple[str, tuple[str, str]]]
 DRAFTS, MAX_SLOWDOWN = 20, 3
 BUGS_LINE = r"\x1b\[36mkata/\w+\.py:\d+"  # only a proven line is in cyan
 # For each exercise, edits of the reference that do not get in each other's way.
@@ -83,7 +83,7 @@ def _first_line(drafts: list[Draft]) -> Row:
 
 def _class(drafts: list[Draft]) -> Row:
     times = []
-    for versions in (drafts, [Draft() for _ in drafts]):
+    for versions in (drafts, [draft[:0] for draft in drafts]):
         with TemporaryDirectory() as scratch:
             write_class(Path(scratch, "class"), versions)
             times.append(seconds(*CHECKER, "check", "class", cwd=Path(scratch)))

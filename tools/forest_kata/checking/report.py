@@ -13,7 +13,7 @@ from forest_kata.runner.solution import Solution, kit_source
 from forest_kata.runner.source import Place
 from forest_kata.wording import plural
 
-Status = Literal["passed", "failed", "not_started", "locked", "waiting"]
+type Status = Literal["passed", "failed", "not_started", "locked", "waiting"]
 """A stage is "waiting" only in a report on a check that is still running."""
 
 

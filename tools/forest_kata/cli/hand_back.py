@@ -9,7 +9,7 @@ from forest_kata.grading.upload.record import SheetRecord
 from forest_kata.grading.upload.sheets import Sheet
 from forest_kata.ui.upload import changed_zip_remark, sheet_remarks, zip_remarks
 
-Files = dict[str, bytes | None]
+type Files = dict[str, bytes | None]
 """By their paths in the folder of results. None removes one."""
 
 

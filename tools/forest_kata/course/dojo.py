@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-Light = Literal["red", "amber", "green"]
+type Light = Literal["red", "amber", "green"]
 
 
 @dataclass

@@ -17,8 +17,8 @@ from forest_kata.grading.examine import examine, reference_submission, require_a
 from forest_kata.grading.intake.submissions import NoVerdict, Submission
 from forest_kata.grading.setup import Setup
 
-Examined = tuple[str, Report | NoVerdict]
-Job = tuple[str, Submission]
+type Examined = tuple[str, Report | NoVerdict]
+type Job = tuple[str, Submission]
 _REFERENCE = ""
 _KILLED = NoVerdict("error", "The process that was grading it was killed, twice. Grade it by hand.")
 MAX_JOBS = 61 if os.name == "nt" else 1024  # Windows can wait on no more

@@ -11,7 +11,7 @@ from pathlib import Path
 from forest_kata.errors import KataError
 from forest_kata.spreadsheet import HEADER_WITHIN, read_csv_text
 
-Cells = list[str]
+type Cells = list[str]
 
 
 def read_rows(path: Path, is_header: Callable[[Cells], bool], wanted: str) -> list[Cells]:

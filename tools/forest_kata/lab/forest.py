@@ -10,7 +10,7 @@ from forest_kata.lab.datasets import Dataset
 from forest_kata.runner.calls import Call
 from forest_kata.trees import Array
 
-Ask = Callable[[Sequence[Call]], list[Any]]
+type Ask = Callable[[Sequence[Call]], list[Any]]
 """Makes calls to the learner's code and returns their values, or raises."""
 
 

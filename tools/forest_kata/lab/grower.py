@@ -15,7 +15,7 @@ from forest_kata.trees import Array
 BATCH_TREES, BATCH_CELLS = 25, 200_000
 SAMPLE_TREES = 30
 
-Progress = Callable[[str, float], None]
+type Progress = Callable[[str, float], None]
 """Is told what is being done, and what share of it is finished."""
 
 

@@ -48,8 +48,7 @@ def build_site(folder: Path, settings: Settings) -> None:
         runtime = source / "static" / "pyodide"
         _run(scratch, npm, "pack", _RUNTIME)
         with tarfile.open(next(Path(scratch).glob("*.tgz"))) as archive:
-            archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
-            archive.extractall(scratch)
+            archive.extractall(scratch, filter="data")
         shutil.copytree(
             Path(scratch, "package"),
             runtime,

@@ -19,7 +19,7 @@ from forest_kata.runner.solution import KIT_GIVEN, Solution
 from forest_kata.runner.source import Source
 from forest_kata.runner.statements import Statement
 
-Compiled = Callable[[Statement], CodeType]
+type Compiled = Callable[[Statement], CodeType]
 
 
 class ReferenceImported(ImportError):

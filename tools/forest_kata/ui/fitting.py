@@ -8,7 +8,7 @@ from rich.segment import Segment
 
 # Ranks, from what is shown whatever the room, to what is the first to go. A gap is an empty line.
 MUST, EVIDENCE, DETAIL, USEFUL, GAP, SPARE = range(6)
-ScreenLine = list[Segment]
+type ScreenLine = list[Segment]
 
 
 class Piece(NamedTuple):
@@ -16,7 +16,7 @@ class Piece(NamedTuple):
     part: RenderableType
 
 
-Paragraph = list[Piece]
+type Paragraph = list[Piece]
 
 
 def whole(paragraphs: Iterable[Paragraph]) -> list[RenderableType]:

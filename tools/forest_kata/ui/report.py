@@ -1,6 +1,7 @@
 """The checker's screen: the stages, the one thing to do next, and the forest's statistics."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import batched
 
 from rich.console import Console, Group, RenderableType
 from rich.table import Table
@@ -128,8 +129,8 @@ def stage_list(console: Console, report: Report) -> Paragraph:
     cells = [stage_cell(console, result) for result in report.stages if report.is_on_offer(result)]
     across = 3 if console.width >= 78 else 2
     grid = Table.grid(padding=(0, 2))
-    for start in range(0, len(cells), across):
-        grid.add_row(*cells[start : start + across])
+    for row in batched(cells, across, strict=False):
+        grid.add_row(*row)
     return [Piece(DETAIL, heading), Piece(SPARE, grid)]
 
 

@@ -49,7 +49,7 @@ class Edit(NamedTuple):
         )
 
 
-Edits = tuple[Edit, ...]
+type Edits = tuple[Edit, ...]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from forest_kata.checking.mending.code import IMPORTS, Code, Edit, Located, Scop
 from forest_kata.checking.mending.rewriting import together
 from forest_kata.runner.flattening import TREE_KEYS
 
-Change = tuple[str, float, str]
+type Change = tuple[str, float, str]
 """A bug's id, its rank, and the new text of a node."""
 
 

@@ -8,7 +8,7 @@ from forest_kata.checking.mending.code import Code, Edit, Scope, Splice
 from forest_kata.runner.statements import is_docstring
 
 Loop = ast.For | ast.While
-Change = tuple[str, float, ast.stmt, tuple[Splice, ...]]
+type Change = tuple[str, float, ast.stmt, tuple[Splice, ...]]
 """A bug's id, its rank, the statement to point at, and how to correct it."""
 
 

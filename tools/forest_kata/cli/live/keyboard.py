@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 
-ReadKeys = Callable[[float], list[str]]
+type ReadKeys = Callable[[float], list[str]]
 """Waits up to some seconds, and returns the keys that were pressed."""
 _NAMES = {
     "\x1b[A": "up",

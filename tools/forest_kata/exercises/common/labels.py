@@ -11,7 +11,7 @@ from forest_kata.exercises.common.case import Case
 from forest_kata.exercises.common.rivals import Cure
 from forest_kata.trees import SIDES, Tree, leaf, nodes, winner
 
-Pick = Callable[[list[Any]], Any]
+type Pick = Callable[[list[Any]], Any]
 LABEL_SETS: list[list[Any]] = [
     [0, 1],
     [1, 2, 3],

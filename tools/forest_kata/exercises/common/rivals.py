@@ -13,9 +13,9 @@ from forest_kata.exercises.common.observe import CRASH, Observation, comparable,
 from forest_kata.runner.flattening import Flattener
 from forest_kata.runner.program import Program
 
-Model = Callable[[Any], Any]
+type Model = Callable[[Any], Any]
 """Answers a case as a solution with one particular bug would."""
-Cure = tuple[str, Callable[[Any], Sequence[Case]]]
+type Cure = tuple[str, Callable[[Any], Sequence[Case]]]
 """A bug, and a change that takes its cause out of a case. It gives none if there is no cause."""
 NO_NAME = ""
 """The name for behaviour that too many bugs share, such as crashing on everything."""

@@ -10,9 +10,9 @@ import numpy as np
 from forest_kata.exercises.grow.model import BestCut, GrowModel, Node, best, search, useful
 from forest_kata.trees import Array
 
-Impurity = Callable[[Array], float]
-Weights = Callable[[float], tuple[float, float]]
-Choose = Callable[[list[BestCut]], BestCut | None]
+type Impurity = Callable[[Array], float]
+type Weights = Callable[[float], tuple[float, float]]
+type Choose = Callable[[list[BestCut]], BestCut | None]
 
 
 def shares(y: Array) -> list[float]:

@@ -24,7 +24,7 @@ UNLIKELY = 11.0
 UP, DOWN, ZIGZAG = (1, 2, 3, 4, 5), (5, 4, 3, 2, 1), (5, 2, 4, 1, 3)
 LEVEL, NEEDLE = (2, 2, 2, 2, 2), (0, 0, 2, 0, 0)
 DESIGNS = [(UP, 1), (UP, 2), (DOWN, 2), (ZIGZAG, 2), (ZIGZAG, 3), (UP, 4), (LEVEL, 2), (NEEDLE, 2)]
-Splits = dict[Way, int]
+type Splits = dict[Way, int]
 """The feature at each split of one tree."""
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, permutations, product
 
-Draw = tuple[int, ...]
-Grades = tuple[int, ...]
+type Draw = tuple[int, ...]
+type Grades = tuple[int, ...]
 """How good each feature is. Grade 0 gains nothing."""
 
 

@@ -15,7 +15,7 @@ from forest_kata.exercises.predict.bugs import INEXACT, Walker
 from forest_kata.exercises.vote.cases import VoteCase
 from forest_kata.trees import Tree, leaf, random_tree, split, winner
 
-Ballots = list[list[Any]]
+type Ballots = list[list[Any]]
 
 
 @dataclass(frozen=True, eq=False)

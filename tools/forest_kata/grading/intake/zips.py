@@ -1,15 +1,12 @@
 """Lists and opens the members of a zip, without unpacking it."""
 
-import struct
-import zlib
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 MAX_MEMBERS = 1_000_000
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_UNICODE_PATH = 0x7075
 
-Listing = dict[str, "ZipInfo | Listing"]
+type Listing = dict[str, ZipInfo | Listing]
 
 
 def listing(archive: ZipFile) -> Listing:
@@ -41,24 +38,9 @@ def open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
 
 
 def _path(member: ZipInfo) -> str:
-    if member.flag_bits & _UTF8_NAME:
-        return member.filename
-    standard = member.orig_filename.partition("\0")[0]  # zipfile reads it as code page 437
-    raw = standard.encode("cp437")
-    try:  # macOS and Linux write UTF-8 without saying so
-        return (_unicode_path(member.extra, raw) or raw).decode()
+    if member.flag_bits & _UTF8_NAME or member.filename != ZipInfo(member.orig_filename).filename:
+        return member.filename  # the zip says how it is spelled, by a flag or in an extra field
+    try:  # macOS and Linux write UTF-8 without saying so, and zipfile reads it as code page 437
+        return member.filename.encode("cp437").decode()
     except UnicodeDecodeError:
-        return standard
-
-
-def _unicode_path(extra: bytes, raw_name: bytes) -> bytes:
-    """The UTF-8 name that some tools add. Its checksum shows whether it is still this name's."""
-    header = struct.pack("<BL", 1, zlib.crc32(raw_name))
-    start = 0
-    while start + 4 <= len(extra):
-        kind, size = struct.unpack_from("<HH", extra, start)
-        field = extra[start + 4 : start + 4 + size]
-        if kind == _UNICODE_PATH and field.startswith(header):
-            return field.removeprefix(header)
-        start += 4 + size
-    return b""
+        return member.filename

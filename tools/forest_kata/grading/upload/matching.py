@@ -13,7 +13,7 @@ from forest_kata.grading.intake.platforms import HANDED_IN_BY
 from forest_kata.grading.upload.sheets import Sheet
 
 NOT_IN_SHEET = "is not in the sheet"
-Matches = Mapping[str, Sequence[str]]
+type Matches = Mapping[str, Sequence[str]]
 """For an id in gradebook.csv, the ids in the sheet that the instructor has given for it."""
 
 

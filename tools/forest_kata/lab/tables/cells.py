@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 from itertools import product
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 from unicodedata import normalize
 
 import pandas as pd
 
-Column: TypeAlias = "pd.Series[str]"
+type Column = pd.Series[str]
 """Named after its header, and indexed by the spreadsheet's own row numbers."""
-Numbers: TypeAlias = "pd.Series[float]"
+type Numbers = pd.Series[float]
 MISSING = [
     "".join(letters)
     for mark in ("", ".", "-", "?", "na", "n/a", "#n/a", "nan", "null")

@@ -74,8 +74,8 @@ class TextEncoding:
         return [(values == value).to_numpy(float) for value in self.asked]
 
 
-Encoding = NumberEncoding | TextEncoding
-Features = tuple[Encoding, list[Array]]
+type Encoding = NumberEncoding | TextEncoding
+type Features = tuple[Encoding, list[Array]]
 
 
 def make_features(
