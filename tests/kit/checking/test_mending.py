@@ -2,7 +2,7 @@
 
 import pytest
 
-from forest_kata.checking.check import check
+from forest_kata.checking.check import check, check_for_grading
 from forest_kata.checking.notes import notes_on
 from forest_kata.runner.calls import Limits
 from forest_kata.runner.client import start_workers
@@ -19,6 +19,9 @@ LOOPING_VOTE = """\
         votes = [predict_tree(x, tree) for tree in trees]
         return majority(votes)
 """
+BINCOUNT_VOTE = (
+    "    return [np.bincount([predict_tree(t, x) for t in trees]).argmax() for x in X]\n"
+)
 OWN_MAJORITY = """
 def commonest(labels):
     values, counts = np.unique(labels, return_counts=True)
@@ -62,6 +65,10 @@ def found(code):
         ("predict_tree(tree, x) for", "predict_tree(x, tree) for", "wrong_arguments"),
         ('while "value" not in tree:', 'while "value" not in tree', "syntax_error"),
         ('        tree = tree["left"]', '        node = tree["left"]', "endless_loop"),
+        ('else tree["right"]', 'else tree["left"]', "wrong_side"),
+        ("range(X.shape[1])", "range(min(X.shape))", "only_leading_features"),
+        ("majority(y)", "np.bincount(y).argmax()", "leaf_labels_as_positions"),
+        (VOTE, BINCOUNT_VOTE, "vote_labels_as_positions"),
     ],
 )
 def test_one_bug_is_named_on_its_line(old, new, name):
@@ -83,6 +90,20 @@ def test_the_evidence_is_about_the_bug_that_is_named():
         ("depth", "depth"),
         ("feature_ties", "feature_ties"),
     ]
+
+
+def test_what_a_mend_breaks_is_not_a_bug():
+    """Leaving out the sort mends the order of 11 columns, and spoils that of a drawn subset."""
+    draw = "rng.choice(len(features), max_features, replace=False).tolist()"
+    by_name = 'named = {f"x{j}": j for j in features}; features = [named[n] for n in sorted(named)]'
+    code = changed((f"sorted({draw})", draw), ("    splits = ", f"    {by_name}\n    splits = "))
+    solution = assemble([Source("mine.py", code)])
+    with start_workers(1, sandbox(), Limits()) as workers:
+        *_, checked = check(solution, workers)
+        graded = check_for_grading(solution, workers, 0, ())
+    assert graded["subsets"].status == "passed"
+    for report in (checked, graded):
+        assert [bug.stage for bug in report.bugs if not bug.unwritten] == ["generated"]
 
 
 def test_a_crash_gets_its_line_though_no_edit_mends_the_rest():

@@ -65,15 +65,17 @@ class BugFinder:
         return not (stage.combines and self._unmended and all(b.explained for b in self._unmended))
 
     def _first_failure(self, stage: Stage) -> Failure | None:
-        result = self._report[stage.id]
-        is_as_checked = (
-            self._program.solution is self._report.solution and result.status != "locked"
-        )
-        # A stage that combines the functions is slow. If it passed before, a mend won't break it.
-        if stage.id in self._proven or (stage.combines and result.status == "passed"):
+        """None if the draft passes as written: what a mend breaks is not its author's bug."""
+        result, written = self._report[stage.id], self._report.solution
+        if stage.id in self._proven or result.status == "passed":
             return None
-        if not is_as_checked:
+        is_locked, is_changed = result.status == "locked", self._program.solution is not written
+        if is_locked or is_changed:
             result = run_stage(stage, self._program, self._report.seed)
+        if result.failures and is_locked and is_changed:
+            as_written = Program(written, self._program.runners)
+            if run_stage(stage, as_written, self._report.seed).status == "passed":
+                return None
         return next(iter(result.failures), None)
 
     def _mend(self, failure: Failure) -> Proof | None:

@@ -123,8 +123,10 @@ def _constants(scope: Scope, value: object) -> Iterator[Change]:
     if isinstance(value, str):
         opposite = {"left": "right", "right": "left"}.get(value)
         for key in TREE_KEYS:
-            if key != value:
-                yield "wrong_key", 1 if key == opposite or value not in TREE_KEYS else 3, f'"{key}"'
+            if key == opposite:
+                yield "wrong_side", 1, f'"{key}"'
+            elif key != value:
+                yield "wrong_key", 3 if value in TREE_KEYS else 1, f'"{key}"'
     elif isinstance(value, bool):
         yield "wrong_value", 1, str(not value)
     elif isinstance(value, int | float):

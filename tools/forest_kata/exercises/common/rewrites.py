@@ -75,6 +75,7 @@ ANYWHERE = [
 
 _MOST_VOTES = "key=lambda pair: (-pair[1], pair[0])"
 _COUNTS = r"max|min|common|count|mean|sum|median|mode|round|unique|sorted|\[-?[01]\]|\bif\b|//"
+BY_BINCOUNT = "np.bincount(A).argmax()", "np.argmax(np.bincount(A))"
 PICKING_A_LABEL = [
     Rewrite("not_the_majority", 1.5, VALUE, "majority(N)", near=_COUNTS),
     Rewrite("not_the_majority", 2, VALUE, "max(sorted(N), key=N.get)", near=r"max\(|min\(|sorted"),
@@ -89,8 +90,6 @@ PICKING_A_LABEL = [
         "A.most_common(*R)",
         f"sorted(A.items(), {_MOST_VOTES})",
     ),
-    Rewrite("not_the_majority", 1, "np.bincount(A).argmax()", "majority(A)"),
-    Rewrite("not_the_majority", 1, "np.argmax(np.bincount(A))", "majority(A)"),
     Rewrite(
         "not_the_majority",
         2,

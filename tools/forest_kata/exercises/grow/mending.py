@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from forest_kata.exercises.common.mending import BEFORE, TEST, VALUE, Mending, Rewrite, Trial
-from forest_kata.exercises.common.rewrites import PICKING_A_LABEL
+from forest_kata.exercises.common.rewrites import BY_BINCOUNT, PICKING_A_LABEL
 from forest_kata.exercises.grow.model import GrowModel
 from forest_kata.exercises.grow.probes import probes
 
@@ -14,6 +14,7 @@ _CHOICE = r"\b(max|min|sorted)\("
 
 REWRITES = [
     *(replace(rewrite, rank=rewrite.rank + 1) for rewrite in PICKING_A_LABEL),
+    *(Rewrite("leaf_labels_as_positions", 0.9, find, "majority(A)") for find in BY_BINCOUNT),
     Rewrite("not_the_majority", 1, "{'value': A}", LEAF),
     Rewrite("bare_label", 1, VALUE, "{'value': A}", near="return"),
     Rewrite("wrong_value", 1.5, VALUE, LEAF, near="return"),
@@ -68,6 +69,7 @@ REWRITES = [
     Rewrite("wrong_arguments", 2.5, "grow(A, B, *R)", ONWARDS),
     Rewrite("wrong_arguments", 3, "grow(A, B, *R)", "grow(A, B[N], *R) | grow(A[N], B, *R)"),
     Rewrite("off_by_one", 1, "depth", "depth + 1", near=r"\w\(|^\w+ ?= ?depth$"),
+    Rewrite("wrong_value", 2, "F(X.shape)", "X.shape[1]"),
     Rewrite("wrong_value", 2, VALUE, "depth + 1", near=r"^\w*depth\w* ?="),
     Rewrite("children_get_lists", 2, "grow(A, B, *R)", "grow(np.array(A), np.array(B), *R)"),
     Rewrite(

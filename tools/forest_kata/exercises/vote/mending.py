@@ -3,11 +3,12 @@
 from functools import cache
 
 from forest_kata.exercises.common.mending import VALUE, Mending, Rewrite, Trial
-from forest_kata.exercises.common.rewrites import PICKING_A_LABEL
+from forest_kata.exercises.common.rewrites import BY_BINCOUNT, PICKING_A_LABEL
 from forest_kata.exercises.vote.bugs import LINEUP
 
 REWRITES = [
     *PICKING_A_LABEL,
+    *(Rewrite("vote_labels_as_positions", 1, find, "majority(A)") for find in BY_BINCOUNT),
     Rewrite("wrong_axis", 2, VALUE, "list(zip(*A))", near=r"\bfor\b"),
     Rewrite("wrong_axis", 2, "A.T", "A"),
     Rewrite("wrong_axis", 2, "A.reshape(*R)", "A.T"),
