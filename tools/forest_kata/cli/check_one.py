@@ -18,7 +18,7 @@ from forest_kata.grading.settings import find_settings
 from forest_kata.grading.summary import summary_of
 from forest_kata.runner.client import Worker
 from forest_kata.ui.console import make_console, safe
-from forest_kata.ui.feedback import mark_sum
+from forest_kata.ui.mark import mark_sum
 from forest_kata.ui.progress import progress_bar
 from forest_kata.ui.report import print_report
 from forest_kata.ui.target import Target

@@ -1,7 +1,6 @@
 """What a student gets back: the sum that makes their mark, then each bug with its evidence."""
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from forest_kata.checking.notes import notes_on
@@ -10,10 +9,11 @@ from forest_kata.course.stages import RULES
 from forest_kata.grading.adjustments import describe
 from forest_kata.grading.grade import Grade
 from forest_kata.grading.intake.submissions import NoVerdict
-from forest_kata.grading.marks import Rubric, group_title
+from forest_kata.grading.marks import Rubric
 from forest_kata.ui.console import as_text, safe, text_console
 from forest_kata.ui.forest import forests_table
 from forest_kata.ui.lines import one_line, printable
+from forest_kata.ui.mark import mark_sum
 from forest_kata.ui.problem import problem_parts
 
 WIDTH = 80
@@ -44,21 +44,6 @@ def feedback_text(result: Report | NoVerdict, rubric: Rubric) -> str:
         forests = forests_table(text_console(WIDTH), result.statistics)
         parts.append(Group(Text("Your code grew these two forests."), forests))
     return as_text(parts, WIDTH)
-
-
-def mark_sum(report: Report, rubric: Rubric) -> Table:
-    """Each function's points, less the cost of each of its bugs."""
-    table = Table.grid(padding=(0, 2))
-    table.add_column(justify="right")
-    for group, most in rubric.groups.items():
-        table.add_row(f"{most:g}", group_title(group))
-        for bug, cost in rubric.charges(report.bugs, group):
-            where = f", at {bug.place}" if bug.place else ""
-            why_free = "" if cost else " (no points were left to lose)"
-            table.add_row(f"{0 - cost:g}", safe(f"  {bug.title}{where}{why_free}"))
-    table.add_row("-----", "")
-    table.add_row(f"{rubric.score(report.bugs):g}", f"of {rubric.max_score:g}")
-    return table
 
 
 def bug_section(report: Report, bug: Bug, with_edit: bool = True) -> list[RenderableType]:

@@ -8,7 +8,8 @@ from forest_kata.grading.intake.submissions import NoVerdict
 from forest_kata.grading.marks import tidy
 from forest_kata.grading.settings import Settings
 from forest_kata.ui.console import as_text, safe
-from forest_kata.ui.feedback import WIDTH, bug_section, mark_sum
+from forest_kata.ui.feedback import WIDTH, bug_section
+from forest_kata.ui.mark import mark_sum
 
 # The default format is HTML, which would let a student's output be markup.
 _AS_TEXT = {"output_format": "text"}
