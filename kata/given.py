@@ -15,7 +15,7 @@ Label = Any  # anything sortable: 0, -3, 2.5, "oak"
 Tree = dict[str, Any]  # a leaf or a split, as kata/predict_tree.py describes
 
 NO_GAIN = 1e-12  # a gain this small counts as none
-_LONG, _FEW_LABELS = 80, 32  # from this many rows on, with no more labels, NumPy is the quicker
+_LONG, _FEW_LABELS = 125, 32  # from this many rows on, with no more labels, NumPy is the quicker
 
 
 def gini(y: ArrayLike) -> float:
