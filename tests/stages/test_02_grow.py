@@ -160,7 +160,7 @@ def test_max_depth_on_either_side(yours, max_depth):
 def test_the_depth_argument(yours):
     """A call can start part of the way down a tree."""
     assert yours.grow(X, [1, 1, 1, 2], max_depth=3, depth=3) == leaf(1)
-    for depth in (2, 999):
+    for depth in (2, 9999):
         tree = yours.grow(STEPS, STEP_LABELS, max_depth=depth + 1, depth=depth)
         assert tree == split(0, 6.5, leaf(2), leaf(3))
 

@@ -8,6 +8,7 @@ from variants import first_bug
 # The stage that must fail, the bug's id, then pairs of old and new text of the reference.
 # fmt: off
 BUGS = [
+    ("grow", "depth_compared_with_is", "depth >= max_depth", "depth is max_depth"),
     ("grow", "one_level_short", "depth >= max_depth", "depth + 1 >= max_depth"),
     ("grow", "one_level_over", "depth >= max_depth", "depth > max_depth"),
     ("grow", "max_depth_zero", "max_depth is not None", "max_depth"),

@@ -52,7 +52,7 @@ def probes() -> list[GrowCase]:
         _case([[0, 0, 1, 1, 1, above]], [2, 1, 1, 1, 1, 2], 1),
         _case([[1e-15, 1e-15, 2e-15, 2e-15]], [1, 1, 2, 2]),
         _case([[0.1, 0.1, 1 / 3, 1 / 3]], [1, 1, 2, 2]),
-        GrowCase(np.arange(12.0)[:, None], np.array(steps), 1000, depth=999),
+        GrowCase(np.arange(12.0)[:, None], np.array(steps), 10_000, depth=9999),
         GrowCase(np.arange(5.0)[:, None], np.array([1, 2, 2, 2, 1]), 1, exact=True),
         GrowCase(np.array([[1], [2], [3], [4]]), np.array([1, 1, 2, 2]), 9),
     ]

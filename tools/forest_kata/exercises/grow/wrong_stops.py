@@ -57,7 +57,7 @@ STOPPING: dict[str, Sequence[Model]] = {
     ),
     "one_level_over": each("at_limit", lambda node: node.depth > node.max_depth),
     "max_depth_ignored": each("at_limit", lambda node: False),
-    "depth_compared_with_is": each("at_limit", lambda node: node.depth == node.max_depth <= 256),
+    "depth_compared_with_is": each("at_limit", lambda node: node.depth == node.max_depth <= 1024),
     "max_depth_zero": each("at_limit", lambda node: bool(node.max_depth) and _reached(node)),
     "depth_not_increased": stepping(lambda node: node.depth - 1, *EITHER_SIDE)
     + stepping(lambda node: 0, *EITHER_SIDE)
