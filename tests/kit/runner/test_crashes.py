@@ -116,6 +116,17 @@ def test_listening_for_the_checker_spoils_no_request(tmp_path):
             assert [reply.value for reply in replies] == [{"value": 1}] * 3
 
 
+def test_a_fresh_worker_outlives_the_cancelling_of_the_run_before(tmp_path):
+    more_than_a_pipe_holds = f"# {'x' * 200_000}\n{FIRST_LINE}"
+    solution = read_solution(write_kata(tmp_path, grow=grow_doing(more_than_a_pipe_holds)))
+    with start_workers(1, Sandbox(), Limits()) as [worker]:
+        worker.cancel.set()
+        worker.load(solution)
+        worker.cancel.clear()
+        [reply] = worker.run([GrowCase(np.ones((1, 1)), np.ones(1), 1).call()])
+    assert reply.value == {"value": 1}
+
+
 def test_a_process_that_stops_reading_cannot_hold_the_checker(tmp_path):
     deafen = "import pickle, time; pickle.load = lambda file: time.sleep(1000)"
     solution = read_solution(write_kata(tmp_path, grow=grow_doing(deafen)))

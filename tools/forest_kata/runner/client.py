@@ -4,7 +4,7 @@ import os
 import subprocess
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 
 from forest_kata.errors import KataError
@@ -39,7 +39,8 @@ class Worker:
 
     def load(self, solution: Solution) -> None:
         self.solution: Solution | None = solution
-        with self._watchdog.watching():
+        # A process that has run no code is sure to read this, and is no part of a cancelled run.
+        with self._watchdog.watching() if self._watchdog.meter else nullcontext():
             self._pipes.send(solution)
 
     def run(self, calls: Sequence[Call]) -> list[Reply]:

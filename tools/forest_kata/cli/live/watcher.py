@@ -126,6 +126,7 @@ class Watcher:
         """Do now what the next save would have to wait for."""
         for worker in started:
             worker.restart()
+        for worker in started:  # apart, as on Windows this waits until the process has started
             worker.load((self.settled or self._target).solution)  # it parses, and runs nothing
         gc.collect()
 

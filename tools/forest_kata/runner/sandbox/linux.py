@@ -32,7 +32,7 @@ class Seal:
     def __call__(self) -> None:
         call_libc("prctl", _SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
         own = [(os.curdir, landlock.OWN), (os.devnull, landlock.WRITE)]
-        own.append(("/proc/self/maps", landlock.READ))  # scikit-learn 1.5 reads it on import
+        own.append(("/proc/self/maps", landlock.READ))  # some libraries read it on import
         landlock.restrict(self.landlock_abi, (*self.grants, *own))
         # Without capabilities, root cannot raise the limits again.
         call_libc("capset", struct.pack("=Ii", _CAPABILITY_VERSION, 0), bytes(24))
