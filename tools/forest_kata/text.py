@@ -1,5 +1,6 @@
 """Turns the bytes of somebody's file into text."""
 
+# chardet, though slow to load: charset-normalizer takes valid UTF-8 such as "½" for cp1252.
 # Given more to choose from, chardet takes "Größe" and "año" for Cyrillic or Japanese.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
